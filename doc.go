@@ -1,0 +1,2 @@
+// Package sigmoidnet fits sums of sigmoids.
+package sigmoidnet
