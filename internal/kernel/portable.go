@@ -1,0 +1,231 @@
+package kernel
+
+import "math"
+
+// The primitives in portable Go. The assembly must agree with them to rounding.
+// A matrix is a slice and the distance between its rows.
+
+// mulGo sets the m×n matrix c to a·b, or adds that to it. Element (i, p) of the
+// m×k matrix a is a[i*ai+p*ap], so a may be transposed.
+func mulGo[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
+	if !add {
+		for i := range m {
+			clear(c[i*ldc:][:n])
+		}
+	}
+	// Two rows of c and four of b at a time are as many as fit in registers.
+	p := 0
+	for ; p+4 <= k; p += 4 {
+		i := 0
+		for ; i+2 <= m; i += 2 {
+			addRows4x2(c[i*ldc:][:n], c[(i+1)*ldc:], a[i*ai+p*ap:], ai, ap, b[p*ldb:], ldb)
+		}
+		if i < m {
+			addRows4(c[i*ldc:][:n], a[i*ai+p*ap:], ap, b[p*ldb:], ldb)
+		}
+	}
+	for ; p+2 <= k; p += 2 {
+		for i := range m {
+			addRows2(c[i*ldc:][:n], a[i*ai+p*ap], a[i*ai+(p+1)*ap], b[p*ldb:], b[(p+1)*ldb:])
+		}
+	}
+	if p < k {
+		for i := range m {
+			addScaledGo(c[i*ldc:][:n], a[i*ai+p*ap], b[p*ldb:])
+		}
+	}
+}
+
+func addRows4x2[T float](c0, c1, a []T, ai, ap int, b []T, ldb int) {
+	n := len(c0)
+	c1, b0, b1, b2, b3 := c1[:n], b[:n], b[ldb:][:n], b[2*ldb:][:n], b[3*ldb:][:n]
+	s0, s1, s2, s3 := a[0], a[ap], a[2*ap], a[3*ap]
+	t0, t1, t2, t3 := a[ai], a[ai+ap], a[ai+2*ap], a[ai+3*ap]
+	for j := range c0 {
+		v0, v1, v2, v3 := b0[j], b1[j], b2[j], b3[j]
+		c0[j] += s0*v0 + s1*v1 + s2*v2 + s3*v3
+		c1[j] += t0*v0 + t1*v1 + t2*v2 + t3*v3
+	}
+}
+
+func addRows4[T float](c, a []T, ap int, b []T, ldb int) {
+	n := len(c)
+	b0, b1, b2, b3 := b[:n], b[ldb:][:n], b[2*ldb:][:n], b[3*ldb:][:n]
+	s0, s1, s2, s3 := a[0], a[ap], a[2*ap], a[3*ap]
+	for j := range c {
+		c[j] += s0*b0[j] + s1*b1[j] + s2*b2[j] + s3*b3[j]
+	}
+}
+
+func addRows2[T float](c []T, s0, s1 T, b0, b1 []T) {
+	b0, b1 = b0[:len(c)], b1[:len(c)]
+	for j := range c {
+		c[j] += s0*b0[j] + s1*b1[j]
+	}
+}
+
+// dotGo sets each dst[i] to init plus the product of v and row i of a.
+func dotGo[T float](dst, a []T, lda int, v []T, init T) {
+	n, i := len(v), 0
+	for ; i+4 <= len(dst); i += 4 {
+		a0, a1, a2, a3 := a[i*lda:][:n], a[(i+1)*lda:][:n], a[(i+2)*lda:][:n], a[(i+3)*lda:][:n]
+		s0, s1, s2, s3 := init, init, init, init
+		for j, v := range v {
+			s0, s1, s2, s3 = s0+a0[j]*v, s1+a1[j]*v, s2+a2[j]*v, s3+a3[j]*v
+		}
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = s0, s1, s2, s3
+	}
+	for ; i < len(dst); i++ {
+		row, s := a[i*lda:][:n], init
+		for j, v := range v {
+			s += row[j] * v
+		}
+		dst[i] = s
+	}
+}
+
+// activateGo replaces each r in a by σ(r). Sigmoids are 0 below floor.
+func activateGo[T float](act Activation, a []T, floor T) {
+	switch act {
+	case Sigmoid:
+		sigmoidGo(a, floor)
+	case HardSigmoid:
+		for i, r := range a {
+			a[i] = min(max((r+3)*(1.0/6), 0), 1)
+		}
+	case ReLU:
+		for i, r := range a {
+			a[i] = max(r, 0)
+		}
+	case Identity:
+	}
+}
+
+// sigmoidGo takes one division a value. With r = x − n·ln 2 and |x| ≤ ln(2)/2,
+// eˣ is (even + odd)/(even − odd) to 9e-16, by Padé's [5/5] approximant. So
+//
+//	σ(r) = 1/(1 + 2ⁿe⁻ˣ) = (even + odd)/(even + odd + 2ⁿ(even − odd))
+func sigmoidGo[T float](a []T, floor T) {
+	const (
+		ceiling = 40                    // σ rounds to 1 from here on.
+		shifter = 0x1.8p52 + 1023       // Adding it leaves n + 1023 in the low bits.
+		ln2Hi   = 0x1.62e42fefa3800p-01 // Short enough for n·ln2Hi to be exact.
+		ln2Lo   = math.Ln2 - ln2Hi
+	)
+	for i, v := range a {
+		if v < floor {
+			a[i] = 0
+			continue
+		}
+		if v > ceiling {
+			a[i] = 1
+			continue
+		}
+		r := float64(v)
+		z := shifter - r*math.Log2E
+		n := z - shifter
+		x := r + n*ln2Hi + n*ln2Lo
+		xx := x * x
+		even := 1 + xx*(1.0/9+xx*(1.0/1008))
+		odd := x * (0.5 + xx*(1.0/72+xx*(1.0/30240)))
+		top := even + odd
+		a[i] = T(top / (top + math.Float64frombits(math.Float64bits(z)<<52)*(even-odd)))
+	}
+}
+
+// chainGo applies the chain rule to a matrix of activations, in place: element
+// (i, j), which holds σ(r), becomes u[i]·v[j]·σ′(r).
+func chainGo[T float](act Activation, a []T, lda int, u, v []T) {
+	for i, u := range u {
+		row := a[i*lda:][:len(v)]
+		switch act {
+		case Sigmoid:
+			for j, a := range row {
+				row[j] = u * v[j] * (a - a*a)
+			}
+		case HardSigmoid:
+			for j, a := range row {
+				row[j] = u * v[j] * (indicator[T](a-a*a > 0) * (1.0 / 6))
+			}
+		case ReLU:
+			for j, a := range row {
+				row[j] = u * v[j] * indicator[T](a > 0)
+			}
+		case Identity:
+			for j := range row {
+				row[j] = u * v[j]
+			}
+		}
+	}
+}
+
+// indicator returns 1 or 0, without a branch for the processor to mispredict.
+func indicator[T float](b bool) T {
+	var i int
+	if b {
+		i = 1
+	}
+	return T(i)
+}
+
+// costs holds a Criterion's numbers in the order that the assembly reads them.
+// Factor turns a slope into the derivative of the loss by a prediction.
+type costs[T float] struct{ gain, lo, hi, half, factor T }
+
+// residualsGo replaces each prediction in p by w·t·factor, and returns the sum
+// of w·t·(e − half·t), with e = y − p and t as in Criterion.
+func residualsGo[T float](p, y, w []T, c *costs[T]) T {
+	var sum T
+	y, w = y[:len(p)], w[:len(p)]
+	for i := range p {
+		e := y[i] - p[i]
+		t := min(max(e*c.gain*c.gain, c.lo), c.hi)
+		sum += w[i] * t * (e - c.half*t)
+		p[i] = w[i] * t * c.factor
+	}
+	return sum
+}
+
+// gatherGo copies m rows of n values from src to dst: those listed in rows, or
+// the first m if that is nil.
+func gatherGo[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
+	for i := range m {
+		row := i
+		if rows != nil {
+			row = rows[i]
+		}
+		to := dst[i*ldd:][:n]
+		for j, v := range src[row*lds:][:n] {
+			to[j] = D(v)
+		}
+	}
+}
+
+func addScaledGo[T float](dst []T, alpha T, s []T) {
+	s = s[:len(dst)]
+	for i := range dst {
+		dst[i] += alpha * s[i]
+	}
+}
+
+// An average of gradients that are all zero decays into denormals and stays
+// there. Adding tiny and taking it away again rounds it off first.
+const tiny = 1e-150
+
+func momentumGo(theta, v, grad []float64, rate, mu float64) {
+	v, grad = v[:len(theta)], grad[:len(theta)]
+	for i := range theta {
+		v[i] = mu*v[i] + grad[i] + tiny - tiny
+		theta[i] -= rate * v[i]
+	}
+}
+
+func adamGo(theta, m, v, grad []float64, s *AdamStep) {
+	m, v, grad = m[:len(theta)], v[:len(theta)], grad[:len(theta)]
+	beta1, beta2, rate, epsilon, keep := s.Beta1, s.Beta2, s.Rate, s.Epsilon, s.Keep
+	for i, g := range grad {
+		m[i] = beta1*m[i] + (1-beta1)*g + tiny - tiny
+		v[i] = beta2*v[i] + ((1-beta2)*g*g + tiny*tiny)
+		theta[i] = keep*theta[i] - rate*m[i]/(math.Sqrt(v[i])+epsilon)
+	}
+}
