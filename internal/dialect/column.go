@@ -1,0 +1,322 @@
+package dialect
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Sheet is the table found in a file. It is safe for concurrent use.
+type Sheet struct {
+	Columns []*Column
+	Skipped []Skipped
+
+	grid
+	rows   []record
+	opt    Options
+	usual  []class      // the commonest class at each place in a row
+	typed  int          // how many of those are values
+	cut    *Fault       // the first row in which a separator has cut words in two
+	marked []number     // those of opt.Missing that are numbers
+	shown  func() marks // the decimal marks that some column proves
+}
+
+// Skipped mirrors sigmoidnet.SkippedLine.
+type Skipped struct {
+	Line int
+	Text string
+}
+
+func newSheet(o Options) *Sheet {
+	s := &Sheet{opt: o}
+	s.opt.Missing = nil
+	for _, m := range o.Missing {
+		s.opt.Missing = append(s.opt.Missing, trim(m))
+		if n := parseNumber(trim(m)); n.marks != 0 && n.unit == "" {
+			s.marked = append(s.marked, n)
+		}
+	}
+	s.shown = sync.OnceValue(func() (shown marks) {
+		for _, c := range s.Columns {
+			if c.usual() == numeric {
+				if t := c.tally(nil, point); 2*t.words <= t.numbers {
+					shown |= t.proves()
+				}
+			}
+		}
+		return shown
+	})
+	return s
+}
+
+// Len returns the number of rows.
+func (s *Sheet) Len() int { return len(s.rows) }
+
+// Line returns the file's line of row i.
+func (s *Sheet) Line(i int) int { return int(s.rows[i].line) }
+
+// isMarked reports whether the caller has named cell as a mark for a missing value.
+func (s *Sheet) isMarked(cell string) bool {
+	for _, m := range s.opt.Missing {
+		if prefix, ok := strings.CutSuffix(m, "*"); ok && prefix != "" && strings.HasPrefix(cell, prefix) || strings.EqualFold(cell, m) {
+			return true
+		}
+	}
+	return false
+}
+
+// Column is a column of a Sheet.
+type Column struct {
+	Name    string
+	Unnamed bool // the header leaves it blank
+
+	sheet *Sheet
+	index int
+}
+
+// Cell returns the text in row i.
+func (c *Column) Cell(i int) string { return c.sheet.cell(c.sheet.rows[i], c.index) }
+
+func (c *Column) usual() class {
+	if c.index >= len(c.sheet.usual) {
+		return word
+	}
+	return c.sheet.usual[c.index]
+}
+
+// Dated reports whether a sample of the column holds dates.
+func (c *Column) Dated() bool { return c.usual() == dated }
+
+// Timed reports whether a sample of the column holds times of day.
+func (c *Column) Timed() bool { return c.usual() == timed }
+
+func (c *Column) absent(cell string) bool { return isMissing(cell) || c.sheet.isMarked(cell) }
+
+// Fault describes the cell in row i, which is the subject of problem.
+func (c *Column) Fault(i int, setting, problem string) *Fault {
+	cell := Printable(c.Cell(i))
+	return &Fault{Line: c.sheet.Line(i), Column: c.Name, Cell: cell, Setting: setting, Problem: fmt.Sprintf("%.60q %s", cell, problem)}
+}
+
+// rowSet counts rows and keeps the first.
+type rowSet struct{ n, first int }
+
+func (s *rowSet) add(i int) {
+	if s.n++; s.n == 1 {
+		s.first = i
+	}
+}
+
+// tally is what one pass finds in a column that is read as numbers.
+type tally struct {
+	numbers, words int
+	stray          int                // the first word's row
+	only           [either + 1]rowSet // cells that need each mark; under either, those whose value depends on it
+	openComma      bool               // one of the last has a comma
+	bare           rowSet             // numbers other than 0 with no unit
+	units          map[string]*rowSet
+}
+
+func (t *tally) proves() (m marks) {
+	for _, mark := range []marks{point, comma} {
+		if t.only[mark].n > 0 {
+			m |= mark
+		}
+	}
+	return m
+}
+
+// tally surveys the column. If dst is not nil it receives the values, with
+// the given decimal mark where a cell allows both.
+func (c *Column) tally(dst []float64, mark marks) (t tally) {
+	s := c.sheet
+	for i, r := range s.rows {
+		cell := s.cell(r, c.index)
+		n := parseNumber(cell)
+		v := n.value(mark)
+		switch {
+		case s.opt.Missing != nil && (s.isMarked(cell) ||
+			n.marks != 0 && slices.ContainsFunc(s.marked, func(m number) bool { return m.value(mark) == v })):
+			v = math.NaN()
+		case n.marks == 0:
+			if v = math.NaN(); !isMissing(cell) {
+				if t.words++; t.words == 1 {
+					t.stray = i
+				}
+			}
+		default:
+			t.add(i, &n, cell)
+		}
+		if dst != nil {
+			dst[i] = v
+		}
+	}
+	return t
+}
+
+func (t *tally) add(i int, n *number, cell string) {
+	t.numbers++
+	if n.marks != either {
+		t.only[n.marks].add(i)
+	} else if n.point != n.comma {
+		t.only[either].add(i)
+		t.openComma = t.openComma || strings.Contains(cell, ",")
+	}
+	switch {
+	case n.unit != "":
+		if t.units == nil {
+			t.units = map[string]*rowSet{}
+		}
+		if t.units[n.unit] == nil {
+			t.units[n.unit] = new(rowSet)
+		}
+		t.units[n.unit].add(i)
+	case n.point != 0 || n.comma != 0:
+		t.bare.add(i)
+	}
+}
+
+// oddUnit returns the first row whose unit is not the column's commonest, or
+// -1. A currency sign may be left out.
+func (t *tally) oddUnit() (row, others int) {
+	sets := []rowSet{t.bare}
+	for unit, set := range t.units {
+		if sets = append(sets, *set); len(t.units) == 1 && isCurrency(unit) {
+			return -1, 0
+		}
+	}
+	slices.SortFunc(sets, func(a, b rowSet) int {
+		if a.n != b.n {
+			return b.n - a.n
+		}
+		return a.first - b.first
+	})
+	row = -1
+	for _, set := range sets[1:] {
+		if others += set.n; set.n > 0 && (row < 0 || set.first < row) {
+			row = set.first
+		}
+	}
+	return row, others
+}
+
+// Numbers returns the column's values, with NaN for a missing cell.
+func (c *Column) Numbers() ([]float64, *Fault) {
+	s := c.sheet
+	values := make([]float64, s.Len())
+	t := c.tally(values, point)
+	if t.words > 0 {
+		problem := "is not a number"
+		if t.words > 1 {
+			problem += fmt.Sprintf(" (the first of %d such cells)", t.words)
+		}
+		if t.stray == 0 && t.words == 1 && s.opt.HeaderLine == 0 {
+			problem += ", unless this line is the header"
+		}
+		return nil, c.Fault(t.stray, "Missing", problem)
+	}
+	if row, _ := t.oddUnit(); row >= 0 {
+		return nil, c.Fault(row, "Missing", "is not a number in the same unit as the rest of the column")
+	}
+	mark, fault := c.decimal(&t)
+	if fault != nil {
+		return nil, fault
+	}
+	if mark == comma && t.only[either].n > 0 {
+		c.tally(values, comma)
+	}
+	return values, nil
+}
+
+// decimal returns the column's decimal mark: the caller's, or else the one
+// that the column proves, or else the one that the rest of the file does.
+func (c *Column) decimal(t *tally) (marks, *Fault) {
+	s, mark := c.sheet, point
+	switch {
+	case s.opt.Decimal != 0:
+		if s.opt.Decimal == ',' {
+			mark = comma
+		}
+	case t.proves() != 0:
+		if t.only[comma].n > t.only[point].n {
+			mark = comma
+		}
+	case t.only[either].n == 0:
+	case s.shown() == comma:
+		mark = comma
+	case t.openComma && s.shown() != point && s.opt.Separator != ',':
+		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal comma or a thousands comma, and the file does not show which")
+	}
+	if odd := t.only[either&^mark]; odd.n > 0 {
+		name := map[marks]string{point: "point", comma: "comma"}[mark]
+		return 0, c.Fault(odd.first, "Missing", "is not a number in a column with a decimal "+name)
+	}
+	return mark, nil
+}
+
+// Words returns a code for each row, which is -1 for a missing cell, and the
+// word for each code. It stops once there are more than limit words.
+func (c *Column) Words(limit int) (codes []int32, words []string, fault *Fault) {
+	codes = make([]int32, c.sheet.Len())
+	byCell, byKey := map[string]int32{}, map[string]int32{}
+	for i := 0; i < len(codes) && len(words) <= limit; i++ {
+		cell := c.Cell(i)
+		code, ok := byCell[cell]
+		if !ok {
+			// Among words, None is more often an answer than the lack of one.
+			if key := Key(cell); isMissing(cell) && key != "none" && key != "无" || c.sheet.isMarked(cell) {
+				code = -1
+			} else if code, ok = byKey[key]; !ok {
+				code, words = int32(len(words)), append(words, Printable(cell))
+				byKey[key] = code
+			}
+			byCell[cell] = code
+		}
+		codes[i] = code
+	}
+	return codes, words, c.sheet.cut
+}
+
+// Content is what most of a column's cells hold.
+type Content int
+
+// The contents of a column.
+const (
+	Nothing Content = iota
+	Numbers
+	Words
+	Dates
+	Times
+)
+
+// Survey returns the column's content and the number of cells that are not missing.
+func (c *Column) Survey() (content Content, filled int) {
+	var count [classes]int
+	if c.usual() <= numeric {
+		t := c.tally(nil, point)
+		filled = t.numbers + t.words
+		// Numbers with an assortment of letters, such as 1A and 2B, are codes.
+		if _, odd := t.oddUnit(); filled > 0 && t.numbers >= t.words && (t.bare.n > 0 || 4*odd <= t.numbers) {
+			return Numbers, filled
+		}
+	}
+	filled = 0
+	for i, stride := 0, 1+c.sheet.Len()/1024; i < c.sheet.Len(); i++ {
+		if cell := c.Cell(i); !c.absent(cell) {
+			if filled++; filled%stride == 0 || filled < sampleRows {
+				count[classify(cell)]++
+			}
+		}
+	}
+	switch rest := count[word] + count[numeric]; {
+	case filled == 0:
+		return Nothing, 0
+	case count[dated] >= rest+count[timed]:
+		return Dates, filled
+	case count[timed] >= rest:
+		return Times, filled
+	}
+	return Words, filled
+}
