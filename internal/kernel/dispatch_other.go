@@ -1,4 +1,4 @@
-//TEMP
+//go:build !amd64 || purego || noasm || !gc
 
 package kernel
 

@@ -53,11 +53,16 @@ func (m Matrix) Row(i int) []float64 { return m.Data[i*m.RowStride:][:m.Cols] }
 // Clone returns a copy of m that is ByRows.
 func (m Matrix) Clone() Matrix {
 	c := NewMatrix(m.Rows, m.Cols, nil)
+	m.CopyTo(c.Data, c.RowStride)
+	return c
+}
+
+// CopyTo copies the rows of m to dst, the given stride apart.
+func (m Matrix) CopyTo(dst []float64, stride int) {
 	const block = 64 // Keeps a transposition in the cache.
 	for lo := 0; lo < m.Rows; lo += block {
-		load(c.Data[lo*m.Cols:], m.Cols, &m, nil, lo, min(block, m.Rows-lo))
+		load(dst[lo*stride:], stride, &m, nil, lo, min(block, m.Rows-lo))
 	}
-	return c
 }
 
 // FindNonFinite returns the place of the first NaN or infinity in m, or -1, -1.

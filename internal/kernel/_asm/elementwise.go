@@ -1,0 +1,141 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The activations, numbered as kernel.Activation is.
+const (
+	sigmoid = iota
+	hardSigmoid
+	relu
+	identity
+)
+
+func activate(v variant) {
+	choose(arg("act"), []int{sigmoid, hardSigmoid, relu}, func(act int) {
+		f := []func(variant) func(r vectors) vectors{sigmoidOf, hardSigmoidOf, reluOf}[act](v)
+		a := arg("a")
+		v.sweep(byISA(v, 4, 2), false, func(c cursor) { c.write(a, f(c.peek(a))) })
+	})
+}
+
+// sigmoidOf follows sigmoidGo. In float32 the [3/3] approximant is enough.
+func sigmoidOf(v variant) func(r vectors) vectors {
+	constants := func(xs ...float64) (out []vectors) {
+		for _, x := range xs {
+			out = append(out, v.constant(x))
+		}
+		return out
+	}
+	var (
+		floor   = v.fields("floor", 1)[0]
+		ceiling = v.held(v.constant(bySize(v, 40.0, 20.0)))
+		shifter = v.constant(bySize(v, 0x1.8p52+1023, 0x1.8p23+127))
+		log2e   = v.constant(math.Log2E)
+		ln2     = v.constant(math.Ln2)
+		evens   = constants(bySize(v, []float64{1, 1.0 / 9, 1.0 / 1008}, []float64{1, 1.0 / 10})...)
+		odds    = constants(bySize(v, []float64{0.5, 1.0 / 72, 1.0 / 30240}, []float64{0.5, 1.0 / 120})...)
+		divide  = v.divider(evens[0])
+	)
+	toExponent := func(o ...Op) { bySize(v, VPSLLQ, VPSLLD)(U8(bySize(v, 52, 23)), o[0], o[1]) }
+	return func(given vectors) vectors {
+		r := v.atMost(given, ceiling) // Lanes below the floor hold rubbish until the last step.
+		z := v.minus(shifter, r, log2e)
+		x := v.plus(r, v.sub(z, shifter), ln2)
+		xx := v.mul(x, x)
+		even, odd := v.polynomial(xx, evens), v.polynomial(xx, odds)
+		top := v.plus(even, x, odd)
+		bottom := v.plus(top, v.minus(even, x, odd), v.unary(toExponent, z))
+		return v.where(floor, notGreater, given, divide(top, bottom))
+	}
+}
+
+func hardSigmoidOf(v variant) func(r vectors) vectors {
+	zero, one := vectors{v.zero()}, v.held(v.constant(1))
+	three, sixth := v.held(v.constant(3)), v.constant(1.0/6)
+	return func(r vectors) vectors { return v.atMost(v.atLeast(v.mul(v.add(three, r), sixth), zero), one) }
+}
+
+func reluOf(v variant) func(r vectors) vectors {
+	zero := vectors{v.zero()}
+	return func(r vectors) vectors { return v.atLeast(r, zero) }
+}
+
+func chain(v variant) {
+	a, lda, u, factors := arg("a"), arg("lda"), arg("u"), arg("v")
+	whole := v.allButLast(argMem("n"))
+	last := v.load(indexed(factors, whole), v.maskFor(argMem("n")))
+	zero, one, sixth := vectors{v.zero()}, v.constant(1), v.constant(1.0/6)
+	slopes := []func(a vectors) vectors{
+		sigmoid:     func(a vectors) vectors { return v.minus(a, a, a) },
+		hardSigmoid: func(a vectors) vectors { return v.where(zero, less, v.minus(a, a, a), sixth) },
+		relu:        func(a vectors) vectors { return v.where(zero, less, a, one) },
+		identity:    func(vectors) vectors { return one },
+	}
+	choose(arg("act"), []int{sigmoid, hardSigmoid, relu, identity}, func(act int) {
+		repeat(arg("m"), func() {
+			scale := vectors{v.broadcast(at(u))}
+			step := func(c cursor, factor vectors) { c.write(a, v.mul(v.mul(scale, factor), slopes[act](c.read(a)))) }
+			end := v.sweepOver(copyOf(whole), 4, func(c cursor) { step(c, c.peek(factors)) })
+			step(end, vectors{last})
+			ADDQ(lda, a)
+			ADDQ(U8(v.size), u)
+		})
+	})
+}
+
+func residuals(v variant) {
+	f := v.fields("costs", 5)
+	gain, lo, hi, half, factor := f[0], f[1], f[2], f[3], f[4]
+	p, y, w, sum := arg("p"), arg("y"), arg("w"), v.zero()
+	v.sweep(1, true, func(c cursor) {
+		e := v.sub(c.read(y), c.read(p))
+		t := v.atMost(v.atLeast(v.mul(v.mul(e, gain), gain), lo), hi)
+		wt := v.mul(t, c.read(w))
+		v.addProduct(sum, wt[0], v.minus(e, t, half)[0])
+		c.write(p, v.mul(wt, factor))
+	})
+	v.storeFirst(v.sums([]reg.VecVirtual{sum})[0], at(arg("sum")), 1)
+}
+
+func addScaled(v variant) {
+	dst, s, alpha := arg("dst"), arg("s"), vectors{v.broadcast(argMem("alpha"))}
+	v.sweep(4, true, func(c cursor) { c.write(dst, v.plus(c.read(dst), alpha, c.read(s))) })
+}
+
+// tiny is as in portable.go.
+const tiny = 1e-150
+
+func momentum(v variant) {
+	theta, velocity, grad := arg("theta"), arg("v"), arg("grad")
+	rate, mu, small := vectors{v.broadcast(argMem("rate"))}, vectors{v.broadcast(argMem("mu"))}, v.constant(tiny)
+	v.sweep(2, true, func(c cursor) {
+		u := v.sub(v.add(v.plus(c.read(grad), mu, c.read(velocity)), small), small)
+		c.write(velocity, u)
+		c.write(theta, v.minus(c.read(theta), rate, u))
+	})
+}
+
+func adam(v variant) {
+	f := v.fields("step", 5)
+	beta1, beta2, rate, epsilon, keep := f[0], f[1], f[2], f[3], f[4]
+	one := v.held(v.constant(1))
+	rest1, rest2 := v.sub(one, beta1), v.sub(one, beta2)
+	small, smaller := v.constant(tiny), v.constant(tiny*tiny)
+	root, divide := v.rooter(), v.divider(one)
+	theta, means, squares, grad := arg("theta"), arg("m"), arg("v"), arg("grad")
+	v.sweep(byISA(v, 4, 1), true, func(c cursor) {
+		g := c.read(grad)
+		square := v.plus(v.plus(smaller, g, v.mul(g, rest2)), beta2, c.read(squares))
+		c.write(squares, square)
+		mean := v.sub(v.plus(v.plus(small, g, rest1), beta1, c.read(means)), small)
+		c.write(means, mean)
+		step := divide(mean, v.add(root(square), epsilon))
+		c.write(theta, v.minus(v.mul(keep, c.read(theta)), rate, step))
+	})
+}

@@ -1,0 +1,213 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tileRows is the most rows of c that mul keeps in registers.
+const tileRows = 6
+
+// mul cuts c into panels a few vectors wide, so that a panel of b stays in the
+// cache, and each panel into tiles, which stay in registers.
+func mul(v variant) {
+	widest := byISA(v, 4, 2)
+	column := zeroed()
+	panel := newLabel("panel")
+	place(panel)
+
+	// The panel's width in bytes. A lone last vector would be slow, so five or
+	// six are split evenly.
+	left := arg("n")
+	SUBQ(column, left)
+	width := GP64()
+	MOVQ(U32(widest*v.bytes), width)
+	if widest == 4 {
+		atMostTake(left, 6*v.bytes, 3*v.bytes, width)
+	}
+	CMPQ(left, U32(widest*v.bytes))
+	CMOVQLE(left, width)
+
+	// The key is the number of vectors, or one more for a full panel, which needs no mask.
+	key := GP64()
+	LEAQ(at(width).Offset(v.bytes-1), key)
+	SHRQ(U8(byISA(v, 6, 5)), key)
+	CMPQ(width, U32(widest*v.bytes))
+	SBBQ(I8(-1), key)
+
+	keys := downFrom(widest + 1)
+	choose(key, keys, func(i int) {
+		var m mask
+		if keys[i] <= widest {
+			m = v.maskFor(width)
+		}
+		c, a, rows := arg("c"), arg("a"), arg("m")
+		ADDQ(column, c)
+		tile := newLabel("tile")
+		place(tile)
+		height := copyOf(rows)
+		limit := GP64()
+		MOVQ(U32(tileRows), limit)
+		atMostTake(rows, tileRows+2, 4, limit) // Likewise seven or eight rows.
+		CMPQ(rows, U32(tileRows))
+		CMOVQGT(limit, height)
+		SUBQ(height, rows)
+		heights := downFrom(tileRows)
+		choose(height, heights, func(j int) { mulTile(v, heights[j], min(keys[i], widest), m, c, a, column) })
+		TESTQ(rows, rows)
+		JNZ(tile)
+		if m == nil {
+			ADDQ(U32(widest*v.bytes), column)
+		} else {
+			ADDQ(U32(keys[i]*v.bytes), column)
+		}
+	})
+	CMPQ(column, argMem("n"))
+	JL(panel)
+}
+
+// mulTile does one tile of mul, and moves c and a on to the next.
+func mulTile(v variant, rows, width int, last mask, c, a, column reg.Register) {
+	Commentf("%d rows by %d vectors", rows, width)
+	masks := make([]mask, width)
+	masks[width-1] = last
+	sums := make([][]reg.VecVirtual, rows)
+	for i := range sums {
+		for range width {
+			sums[i] = append(sums[i], v.zero())
+		}
+	}
+	eachRow := func(p reg.Register, do func(sum Op, m Mem, k mask)) {
+		for i := range sums {
+			for j, sum := range sums[i] {
+				do(sum, at(p).Offset(j*v.bytes), masks[j])
+			}
+			ADDQ(argMem("ldc"), p)
+		}
+	}
+	fresh := newLabel("fresh")
+	CMPB(argMem("add"), U8(0))
+	JE(fresh)
+	eachRow(copyOf(c), v.loadTo)
+	place(fresh)
+
+	ap, b, ldb := arg("ap"), arg("b"), arg("ldb")
+	ADDQ(column, b)
+	from := newRows(a, arg("ai"), rows)
+	from.skip(a)
+	repeat(arg("k"), func() {
+		var bs []Op
+		for j := range width {
+			bs = append(bs, v.load(at(b).Offset(j*v.bytes), masks[j]))
+		}
+		for i := range sums {
+			x := v.broadcast(from.row(i))
+			for j, sum := range sums[i] {
+				v.addProduct(sum, x, bs[j])
+			}
+		}
+		from.advance(ap)
+		ADDQ(ldb, b)
+	})
+	eachRow(c, v.store)
+}
+
+// dot takes eight rows at a time, since that many can share the adding across lanes.
+func dot(v variant) {
+	dst, a, lda, rows := arg("dst"), arg("a"), arg("lda"), arg("m")
+	init := v.broadcast(at(arg("init")))
+	m := v.maskFor(argMem("n"))
+	whole := v.allButLast(argMem("n"))
+	end := arg("v")
+	ADDQ(whole, end)
+	last := v.load(at(end), m)
+
+	for _, height := range []int{8, 4, 1} {
+		while(rows, height, func() {
+			sums := make([]reg.VecVirtual, height)
+			for i := range sums {
+				sums[i] = v.zero()
+			}
+			from, p := newRows(a, lda, height), arg("v")
+			from.skip(a)
+			while(copyOf(whole), v.bytes, func() {
+				x := v.load(at(p), nil)
+				for i, sum := range sums {
+					v.addProduct(sum, x, from.row(i))
+				}
+				from.advance(U32(v.bytes))
+				ADDQ(U32(v.bytes), p)
+			})
+			for i, sum := range sums {
+				v.addProduct(sum, last, v.load(from.row(i), m))
+			}
+			for i, r := range v.sums(sums) {
+				bySize(v, VADDPD, VADDPS)(init, r, r)
+				v.storeFirst(r, at(dst).Offset(i*v.bytes), min(height, v.lanes()))
+			}
+			ADDQ(U32(height*v.size), dst)
+		})
+	}
+}
+
+// allButLast returns how many of n bytes come before their last vector.
+func (v variant) allButLast(n Op) reg.GPVirtual {
+	r := copyOf(n)
+	DECQ(r)
+	ANDQ(I32(-v.bytes), r)
+	return r
+}
+
+// rowSet addresses consecutive rows of a matrix with one register for every three.
+type rowSet struct {
+	bases  []reg.GPVirtual
+	stride reg.Register
+	count  int
+}
+
+func newRows(first, stride reg.Register, count int) rowSet {
+	s := rowSet{bases: []reg.GPVirtual{copyOf(first)}, stride: stride, count: count}
+	for i := 3; i < count; i += 3 {
+		base := GP64()
+		LEAQ(s.row(i-1), base)
+		ADDQ(stride, base)
+		s.bases = append(s.bases, base)
+	}
+	return s
+}
+
+func (s rowSet) row(i int) Mem {
+	if i%3 == 0 {
+		return at(s.bases[i/3])
+	}
+	return Mem{Base: s.bases[i/3], Index: s.stride, Scale: uint8(i % 3)}
+}
+
+// skip points r at the row after the set.
+func (s rowSet) skip(r reg.Register) {
+	LEAQ(s.row(s.count-1), r)
+	ADDQ(s.stride, r)
+}
+
+func (s rowSet) advance(by Op) {
+	for _, base := range s.bases {
+		ADDQ(by, base)
+	}
+}
+
+// atMostTake sets dst to value if r is at most bound.
+func atMostTake(r reg.Register, bound, value int, dst reg.Register) {
+	t := GP64()
+	MOVQ(U32(value), t)
+	CMPQ(r, U32(bound))
+	CMOVQLE(t, dst)
+}
+
+func downFrom(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = n - i
+	}
+	return s
+}

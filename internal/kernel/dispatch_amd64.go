@@ -1,0 +1,124 @@
+//go:build !purego && !noasm && gc
+
+package kernel
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+// Each function here checks the bounds of all that its assembly will touch, and
+// passes sizes in bytes. No size may be zero.
+
+// Best returns the fastest implementation that this processor and build have.
+func Best() ISA {
+	switch x := &cpu.X86; {
+	case !x.HasAVX2 || !x.HasFMA:
+		return Portable
+	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL && x.HasBMI2:
+		return AVX512
+	}
+	return AVX2
+}
+
+// variant tells a routine which of its bodies to run.
+func variant(size int) int { return int(active)<<4 | size }
+
+// span returns the start of s, which must hold at least n values.
+func span[T any](s []T, n int) *byte {
+	_ = s[n-1]
+	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
+}
+
+func mul[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
+	if active == Portable {
+		mulGo(c, ldc, a, ai, ap, b, ldb, m, n, k, add)
+		return
+	}
+	s := sizeOf[T]()
+	mulAsm(variant(s), span(c, (m-1)*ldc+n), ldc*s, span(a, (m-1)*ai+(k-1)*ap+1), ai*s, ap*s,
+		span(b, (k-1)*ldb+n), ldb*s, m, n*s, k, add)
+}
+
+func dot[T float](dst, a []T, lda int, v []T, init T) {
+	if active == Portable {
+		dotGo(dst, a, lda, v, init)
+		return
+	}
+	s, m, n := sizeOf[T](), len(dst), len(v)
+	dotAsm(variant(s), span(dst, m), span(a, (m-1)*lda+n), lda*s, span(v, n), m, n*s, (*byte)(unsafe.Pointer(&init)))
+}
+
+// activate needs a whole number of vectors.
+func activate[T float](act Activation, a []T, floor T) {
+	if active == Portable || act == Identity {
+		activateGo(act, a, floor)
+		return
+	}
+	s := sizeOf[T]()
+	activateAsm(variant(s), int(act), span(a, roundUp(len(a), lanes[T]())), len(a)*s, (*byte)(unsafe.Pointer(&floor)))
+}
+
+// chain overwrites the rows of a up to a whole number of vectors.
+func chain[T float](act Activation, a []T, lda int, u, v []T) {
+	if active == Portable {
+		chainGo(act, a, lda, u, v)
+		return
+	}
+	s, m, n := sizeOf[T](), len(u), len(v)
+	chainAsm(variant(s), int(act), span(a, (m-1)*lda+roundUp(n, lanes[T]())), lda*s, span(u, m), span(v, n), m, n*s)
+}
+
+func residuals[T float](p, y, w []T, c *costs[T]) (sum T) {
+	if active == Portable {
+		return residualsGo(p, y, w, c)
+	}
+	s, n := sizeOf[T](), len(p)
+	residualsAsm(variant(s), span(p, n), span(y, n), span(w, n), n*s, (*byte)(unsafe.Pointer(c)), (*byte)(unsafe.Pointer(&sum)))
+	return sum
+}
+
+// gather leaves it to the caller to check that the listed rows are in src.
+func gather[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
+	if active == Portable {
+		gatherGo(dst, ldd, src, lds, rows, m, n)
+		return
+	}
+	var list *byte
+	from := span(src, n)
+	if rows != nil {
+		list = span(rows, m)
+	} else {
+		from = span(src, (m-1)*lds+n)
+	}
+	d, s := sizeOf[D](), sizeOf[S]()
+	gatherAsm(variant(d)<<4|s, span(dst, (m-1)*ldd+n), ldd*d, from, lds*s, list, m, n)
+}
+
+func addScaled(dst []float64, alpha float64, s []float64) {
+	if active == Portable {
+		addScaledGo(dst, alpha, s)
+		return
+	}
+	n := len(dst)
+	addScaledAsm(variant(8), span(dst, n), span(s, n), n*8, alpha)
+}
+
+func momentum(theta, v, grad []float64, rate, mu float64) {
+	if active == Portable {
+		momentumGo(theta, v, grad, rate, mu)
+		return
+	}
+	n := len(theta)
+	momentumAsm(variant(8), span(theta, n), span(v, n), span(grad, n), n*8, rate, mu)
+}
+
+func adam(theta, m, v, grad []float64, s *AdamStep) {
+	if active == Portable {
+		adamGo(theta, m, v, grad, s)
+		return
+	}
+	n := len(theta)
+	adamAsm(variant(8), span(theta, n), span(m, n), span(v, n), span(grad, n), n*8, (*byte)(unsafe.Pointer(s)))
+}
