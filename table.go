@@ -181,9 +181,6 @@ func (t *Table) Columns() []ColumnInfo {
 	return columns
 }
 
-// dateHeadings are names under which even a number, such as 20210105, is a date.
-const dateHeadings = " date datetime timestamp ds datum fecha 日期 日付 "
-
 func describeColumn(c *dialect.Column, rows int) ColumnInfo {
 	content, filled := c.Survey()
 	kind := [...]ColumnKind{
@@ -191,7 +188,7 @@ func describeColumn(c *dialect.Column, rows int) ColumnInfo {
 		dialect.Dates: DateColumn, dialect.Times: TimeColumn,
 	}[content]
 	switch {
-	case kind == NumberColumn && dialect.Among(dialect.Key(c.Name), dateHeadings):
+	case kind == NumberColumn && c.NamedDate():
 		if _, fault := c.Stamps(); fault == nil {
 			kind = DateColumn
 		}

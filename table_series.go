@@ -183,7 +183,7 @@ func (t *Table) dateColumns(names []string, target int) (when []*dialect.Column,
 		return when, nil
 	}
 	for j, c := range t.sheet.Columns {
-		if j != target && (c.Dated() || dialect.Among(dialect.Key(c.Name), dateHeadings)) {
+		if j != target && (c.Dated() || c.NamedDate()) {
 			if kind := t.info[j]().Kind; kind != NumberColumn && kind != EmptyColumn && kind != TimeColumn {
 				return append(when, c), nil
 			}
@@ -240,12 +240,13 @@ func (s *Series) arrange(when []*dialect.Column, values []float64) *dialect.Faul
 		}
 	}
 	rows, repeat := s.sortRows(stamps)
-	if c := s.table.clockColumn(s.column); repeat > 0 && c != nil && !slices.Contains(when, c) {
-		if fault := c.AddClock(stamps); fault != nil {
+	if c := s.table.clockColumn(s.column); repeat > 0 && c != nil && !slices.Contains(when, c) && mostlyRepeats(rows) {
+		if fault := c.AddClock(stamps); fault == nil {
+			when = append(when, c)
+			rows, repeat = s.sortRows(stamps)
+		} else if c.Timed() {
 			return fault
 		}
-		when = append(when, c)
-		rows, repeat = s.sortRows(stamps)
 	}
 	blame := func(k int, problem string) *dialect.Fault {
 		fault := when[0].Fault(rows[k].row, "", "")
@@ -284,6 +285,12 @@ func (s *Series) arrange(when []*dialect.Column, values []float64) *dialect.Faul
 	return nil
 }
 
+// mostlyRepeats tells several rows a day from a row that was entered twice.
+func mostlyRepeats(rows []datedRow) bool {
+	distinct := slices.CompactFunc(slices.Clone(rows), func(a, b datedRow) bool { return a.date == b.date })
+	return 3*len(distinct) <= 2*len(rows)
+}
+
 // sortRows returns the rows that have a date in order, and the index of the
 // first whose date repeats, or 0. It sets s.offset.
 func (s *Series) sortRows(stamps []dialect.Stamp) (rows []datedRow, repeat int) {
@@ -297,7 +304,7 @@ func (s *Series) sortRows(stamps []dialect.Stamp) (rows []datedRow, repeat int) 
 
 	// One reading a day belongs to its day by the local clock, whatever its hour and zone.
 	day := func(r datedRow) int64 { return calendar.Midnight(stamps[r.row].Wall) }
-	daily := true
+	daily := len(rows) < 2 || rows[len(rows)-1].date-rows[0].date > calendar.Day/2
 	for k := 1; k < len(rows); k++ {
 		if rows[k].date == rows[k-1].date {
 			return rows, k

@@ -3,6 +3,7 @@
 package calendar
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -69,7 +70,7 @@ func Fit(dates []int64) (g Grid, places []int64, odd int) {
 		return g, []int64{0}, -1
 	}
 	if usual, _ := steps(dates); usual >= 28*Day {
-		if g, places, odd = fitMonths(dates); odd < 0 {
+		if g, places, odd = fitMonths(dates, usual); odd < 0 {
 			return g, places, odd
 		}
 	}
@@ -90,17 +91,17 @@ func Fit(dates []int64) (g Grid, places []int64, odd int) {
 	return g, worked, -1
 }
 
-func fitMonths(dates []int64) (g Grid, places []int64, odd int) {
+func fitMonths(dates []int64, usual int64) (g Grid, places []int64, odd int) {
 	months := make([]int64, len(dates))
-	first, last, weekly := 31, 1, true
+	first, last, ends, even := 31, 1, true, len(dates) > 2
 	for i, t := range dates {
 		if months[i] = month(t); i > 0 && months[i] == months[i-1] {
 			return g, nil, i
 		}
 		first, last = min(first, utc(t).Day()), max(last, utc(t).Day())
-		weekly = weekly && (t-dates[0])%(28*Day) == 0
+		ends, even = ends && utc(t+Day).Day() == 1, even && (t-dates[0])%usual == 0
 	}
-	if weekly && first != last { // every four weeks
+	if even && first != last && !ends { // such as every four weeks
 		return g, nil, 0
 	}
 	// The first or last working day of each month stands for its first or last day.
@@ -108,7 +109,7 @@ func fitMonths(dates []int64) (g Grid, places []int64, odd int) {
 	if first >= 26 {
 		g.day = last
 	}
-	if first >= 28 && !slices.ContainsFunc(dates, func(t int64) bool { return utc(t+Day).Day() != 1 }) {
+	if ends {
 		g.day = 31
 	}
 	n, places, odd := fitSteps(months)
@@ -127,14 +128,12 @@ func steps(v []int64) (usual, least int64) {
 		}
 		count[d] += i - from
 	}
-	for d, n := range count {
-		if n > count[usual] || n == count[usual] && d < usual {
-			usual = d
-		}
-	}
+	most := slices.Max(slices.Collect(maps.Values(count)))
+	tied := slices.DeleteFunc(slices.Sorted(maps.Keys(count)), func(d int64) bool { return count[d] < most })
+	usual = tied[(len(tied)-1)/2]
 	least = usual
 	for d, n := range count {
-		if 4*n >= count[usual] {
+		if 4*n >= most {
 			least = min(least, d)
 		}
 	}
@@ -146,6 +145,9 @@ func fitSteps(v []int64) (step int64, places []int64, odd int) {
 	if places, odd = place(v, usual); odd >= 0 {
 		if p, o := place(v, least); o < 0 {
 			return least, p, o
+		}
+		if _, o := place(v[1:], usual); o < 0 {
+			odd = 0
 		}
 	}
 	return usual, places, odd

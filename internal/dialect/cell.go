@@ -118,20 +118,22 @@ func (n number) lettered() bool {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// parsePlain reads the commonest cell quickly: a sign and digits, with at most
-// one mark, which it returns. If that might be a thousands mark, open is true.
+// parsePlain reads the commonest cell quickly: a sign, digits and an exponent,
+// with at most one mark, which it returns. If that might be a thousands mark, open is true.
 func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 	digits := s
 	if s != "" && s[0] == '-' {
 		digits = s[1:]
 	}
-	whole, at := uint64(0), -1
-	for i := range len(digits) {
+	whole, at, long := uint64(0), -1, len(digits) > 15
+	for i := 0; i < len(digits) && (at < 0 || !long); i++ {
 		switch c := digits[i]; {
 		case isDigit(c):
 			whole = whole*10 + uint64(c-'0')
 		case at < 0 && (c == '.' || c == ','):
 			mark, at = c, i
+		case (c == 'e' || c == 'E') && i > 0:
+			long, i = true, len(digits)
 		default:
 			return 0, 0, false, false
 		}
@@ -143,9 +145,12 @@ func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 	if digits == "" || at >= 0 && places == 0 {
 		return 0, 0, false, false
 	}
-	if len(digits) > 15 {
-		v, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
-		return v, mark, false, err == nil
+	if long {
+		if mark == ',' {
+			s = strings.Replace(s, ",", ".", 1)
+		}
+		v, ok = parseFloat(s)
+		return v, mark, false, ok
 	}
 	// Both are exact, so the quotient is correctly rounded.
 	v = float64(int64(whole)) / math.Pow10(places)
@@ -216,11 +221,11 @@ func isCurrency(s string) bool {
 	return len(s)-size <= 2 && (unicode.Is(unicode.Sc, r) || r == utf8.RuneError) || Among(s, " USD EUR GBP CHF CNY RMB JPY INR ")
 }
 
-// ungroup reads unsigned digits whose decimal mark is given, and which any
+// ungroup reads unsigned digits whose decimal mark is given, and which one
 // other mark parts into groups of three (or two, as in India's 1,23,456).
 func ungroup(s string, decimal rune) (float64, bool) {
 	var buf [32]byte
-	out, run, groups, tail := buf[:0], 0, 0, ""
+	out, run, group, tail := buf[:0], 0, rune(0), ""
 	for i, r := range s {
 		if r == decimal || r == 'e' || r == 'E' {
 			tail = s[i:]
@@ -230,18 +235,23 @@ func ungroup(s string, decimal rune) (float64, bool) {
 		case '0' <= r && r <= '9':
 			out, run = append(out, byte(r)), run+1
 		case !strings.ContainsRune(".,'’ \uFFFD", r), run == 0, run > 3, out[0] == '0',
-			groups > 0 && run != 3 && (run != 2 || r != ','):
+			group != 0 && (r != group || run != 3 && (run != 2 || r != ',')):
 			return 0, false
 		default:
-			run, groups = 0, groups+1
+			run, group = 0, r
 		}
 	}
-	if s == "" || groups > 0 && run != 3 || strings.Contains(tail, "_") {
+	if s == "" || group != 0 && run != 3 {
 		return 0, false
 	}
 	if tail != "" && rune(tail[0]) == decimal {
 		out, tail = append(out, '.'), tail[1:]
 	}
-	v, err := strconv.ParseFloat(string(append(out, tail...)), 64)
-	return v, err == nil
+	return parseFloat(string(append(out, tail...)))
+}
+
+// parseFloat is strconv's, without Go's underscores.
+func parseFloat(s string) (float64, bool) {
+	v, err := strconv.ParseFloat(s, 64)
+	return v, err == nil && strings.IndexByte(s, '_') < 0
 }

@@ -16,6 +16,7 @@ type Sheet struct {
 	grid
 	rows   []record
 	opt    Options
+	width  int          // the usual number of cells in a record
 	usual  []class      // the commonest class at each place in a row
 	typed  int          // how many of those are values
 	cut    *Fault       // the first row in which a separator has cut words in two
@@ -114,7 +115,8 @@ type tally struct {
 	numbers, words int
 	stray          int                // the first word's row
 	only           [either + 1]rowSet // cells that need each mark; under either, those whose value depends on it
-	openComma      bool               // one of the last has a comma
+	padded         bool               // one of the last ends in 0
+	openComma      bool               // one of them has a comma
 	bare           rowSet             // numbers other than 0 with no unit
 	units          map[string]*rowSet
 }
@@ -162,6 +164,7 @@ func (t *tally) add(i int, n *number, cell string) {
 		t.only[n.marks].add(i)
 	} else if n.point != n.comma {
 		t.only[either].add(i)
+		t.padded = t.padded || cell[len(cell)-1] == '0'
 		t.openComma = t.openComma || strings.Contains(cell, ",")
 	}
 	switch {
@@ -212,9 +215,6 @@ func (c *Column) Numbers() ([]float64, *Fault) {
 		if t.words > 1 {
 			problem += fmt.Sprintf(" (the first of %d such cells)", t.words)
 		}
-		if t.stray == 0 && t.words == 1 && s.opt.HeaderLine == 0 {
-			problem += ", unless this line is the header"
-		}
 		return nil, c.Fault(t.stray, "Missing", problem)
 	}
 	if row, _ := t.oddUnit(); row >= 0 {
@@ -246,35 +246,61 @@ func (c *Column) decimal(t *tally) (marks, *Fault) {
 	case t.only[either].n == 0:
 	case s.shown() == comma:
 		mark = comma
-	case t.openComma && s.shown() != point && s.opt.Separator != ',':
+	case s.shown() == point || s.opt.Separator == ',':
+	case !t.openComma && s.opt.Separator == ';' && (t.padded && t.bare.n > t.only[either].n || s.dottedDates()):
+		// Whoever writes 987 beside 1.250, or 31.01.2024 beside 1.234, may mean thousands.
+		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal point or a thousands point, and the file does not show which")
+	case t.openComma:
 		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal comma or a thousands comma, and the file does not show which")
 	}
 	if odd := t.only[either&^mark]; odd.n > 0 {
 		name := map[marks]string{point: "point", comma: "comma"}[mark]
-		return 0, c.Fault(odd.first, "Missing", "is not a number in a column with a decimal "+name)
+		setting := "Missing"
+		if s.opt.Decimal != 0 {
+			setting = "Decimal"
+		}
+		return 0, c.Fault(odd.first, setting, "is not a number in a column with a decimal "+name)
 	}
 	return mark, nil
 }
 
+func (s *Sheet) dottedDates() bool {
+	return slices.ContainsFunc(s.Columns, func(c *Column) bool {
+		d, ok := parseDate(c.Cell(0))
+		return ok && d.dotted && c.Dated()
+	})
+}
+
 // Words returns a code for each row, which is -1 for a missing cell, and the
-// word for each code. It stops once there are more than limit words.
+// commonest spelling of each code's word. It stops once there are more than limit words.
 func (c *Column) Words(limit int) (codes []int32, words []string, fault *Fault) {
 	codes = make([]int32, c.sheet.Len())
-	byCell, byKey := map[string]int32{}, map[string]int32{}
+	type spelling struct{ code, uses int32 }
+	byCell, byKey := map[string]*spelling{}, map[string]int32{}
+	var most []int32 // the uses of each of words
 	for i := 0; i < len(codes) && len(words) <= limit; i++ {
 		cell := c.Cell(i)
-		code, ok := byCell[cell]
-		if !ok {
+		s := byCell[cell]
+		if s == nil {
+			key := Key(cell)
+			code, ok := byKey[key]
 			// Among words, None is more often an answer than the lack of one.
-			if key := Key(cell); isMissing(cell) && key != "none" && key != "无" || c.sheet.isMarked(cell) {
+			if isMissing(cell) && key != "none" && key != "无" || c.sheet.isMarked(cell) {
 				code = -1
-			} else if code, ok = byKey[key]; !ok {
-				code, words = int32(len(words)), append(words, Printable(cell))
+			} else if !ok {
+				code, words, most = int32(len(words)), append(words, ""), append(most, 0)
 				byKey[key] = code
 			}
-			byCell[cell] = code
+			s = &spelling{code: code}
+			byCell[cell] = s
 		}
-		codes[i] = code
+		codes[i] = s.code
+		if s.uses++; s.code >= 0 && s.uses > most[s.code] {
+			words[s.code], most[s.code] = cell, s.uses
+		}
+	}
+	for k, w := range words {
+		words[k] = Printable(w)
 	}
 	return codes, words, c.sheet.cut
 }

@@ -84,6 +84,11 @@ func (s *Sheet) sample() {
 		width = int(s.rows[len(s.rows)/2].size)
 		counts = make([][classes]int, width)
 	}
+	// Trailing separators make no columns.
+	s.width = width
+	for len(weight) > 0 && width > 1 && counts[width-1] == [classes]int{blank: counts[width-1][blank]} {
+		width--
+	}
 	s.usual = make([]class, width)
 	for j := range s.usual {
 		s.usual[j] = word
@@ -102,6 +107,7 @@ func (s *Sheet) sample() {
 // counted in the typed columns, those that usually hold values.
 type looks struct {
 	values, words int
+	others        int // values of another class
 	filled        int
 	first         string // the first cell that is not empty
 	labelled      bool   // first is a word in a typed column
@@ -118,6 +124,8 @@ func (s *Sheet) look(r record) (l looks) {
 			l.values++
 		} else if usual.isValue() && c == word && !s.isMarked(cell) {
 			l.words++
+		} else if usual.isValue() && c.isValue() {
+			l.others++
 		}
 		if l.filled++; l.filled == 1 {
 			l.first, l.labelled, l.leadsValue = cell, l.words > 0, l.values > 0
@@ -142,29 +150,27 @@ func isRemark(cell string) bool {
 func (s *Sheet) findHeader() int {
 	width := len(s.usual)
 	best, most, weak := -1, 0, false
-	for i, r := range s.rows {
-		l := s.look(r)
-		counting := best < 0 || most < 2*width
-		counting = counting && s.counts(r) && i+1 < len(s.rows) && !s.counts(s.rows[i+1])
-		if counting {
+	for i, r := range s.rows[:min(len(s.rows), 8*sampleRows)] {
+		if most <= width && s.counts(r) && i+1 < len(s.rows) && !s.counts(s.rows[i+1]) {
 			return i
 		}
-		if l.values > 0 && l.words == 0 && !isRemark(l.first) && (most >= 2*width || 2*l.values > s.typed && 2*l.filled > width) {
+		l := s.look(r)
+		if l.values > 0 && l.words+l.others == 0 && !isRemark(l.first) && (most >= 2*width || 2*l.values > s.typed && 2*l.filled > width) {
 			break
 		}
-		if s.typed > 0 && (l.leadsValue || l.words == 0 || !l.labelled && l.words < l.values) || s.typed == 0 && i > sampleRows {
+		if l.filled == 0 || s.typed > 0 && (l.leadsValue || l.words == 0 || !l.labelled && l.words < l.values) {
 			continue
 		}
 		score := s.naming(r)
 		if score <= 2 && width > 1 {
 			continue // a title
 		}
-		if best >= 0 && s.rows[best] == s.rows[i-1] && s.isUnits(r) {
-			continue
+		if best >= 0 && best == i-1 && !weak && (s.isUnits(r) || score == most && width > 2) {
+			continue // units or descriptions below the names
 		}
 		if score > most || score == most && (weak || l.foreign(width)) {
 			best, most = i, score
-			weak = isRemark(l.first) || i+2 < len(s.rows) && s.gap(i+1) > s.gap(i+2)
+			weak = isRemark(l.first) || i+2 < len(s.rows) && (s.gap(i+1) > s.gap(i+2) || len(s.fields(s.rows[i+1])) == 0)
 		}
 	}
 	return best
@@ -207,7 +213,8 @@ func (s *Sheet) counts(r record) bool {
 	return from == 0 && n > 3 || 1900 <= from && from <= 2100 && n > 1
 }
 
-const units = " s ms sec min h d m mm cm km g mg kg t l ml w kw mw kwh mwh v a k c pa hpa kpa mpa bar ppm pcs units usd eur gbp 元 "
+const units = " s ms sec min h d m mm cm km g mg kg t l ml w kw mw kwh mwh v a k c pa hpa kpa mpa bar ppm pcs units usd eur gbp 元 " +
+	"seconds minutes hours meters metres degrees celsius percent dollars euros "
 
 // isUnits reports whether r gives the units of the numeric columns.
 func (s *Sheet) isUnits(r record) bool {
@@ -216,7 +223,10 @@ func (s *Sheet) isUnits(r record) bool {
 		switch c := classify(cell); {
 		case c.isValue():
 			return false
-		case c == blank || j >= len(s.usual) || s.usual[j] != numeric:
+		case cell == "" || j >= len(s.usual) || s.usual[j] != numeric:
+		case c == blank:
+			// A dash stands for no unit, or rules a line.
+			found = found || strings.Trim(cell, "-%") == "" && (r.size == 1 || s.usual[0] != word || isMissing(s.cell(r, 0)))
 		case Among(strings.ToLower(cell), units) || strings.ContainsAny(cell[:1], "([") || isCurrency(cell) ||
 			len(cell) <= 7 && strings.ContainsAny(cell, "/°%") && !strings.ContainsAny(cell, "( "):
 			found = true
@@ -230,7 +240,7 @@ func (s *Sheet) isUnits(r record) bool {
 // precedesData reports whether r, the first row left, is a title, units or more of the header.
 func (s *Sheet) precedesData(r record, headed bool) bool {
 	l := s.look(r)
-	return l.filled == 0 || l.foreign(len(s.usual)) || headed && s.isUnits(r) ||
+	return l.filled == 0 && len(s.fields(r)) == 0 || l.foreign(len(s.usual)) || headed && s.isUnits(r) ||
 		!headed && (isRemark(l.first) && l.filled < len(s.usual) || l.filled == 1 && l.values == 0 && len(s.usual) > 1) ||
 		s.isTotal(r)
 }
@@ -240,9 +250,12 @@ const (
 	summaries = totals + "average avg mean median mittelwert moyenne 平均 平均值 "
 )
 
-func hasSummaryWord(cell string) bool {
+func hasSummaryWord(cell string) bool { return hasWord(cell, summaries) }
+
+// hasWord reports whether some word of cell is among those of list.
+func hasWord(cell, list string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return !unicode.IsLetter(r) }),
-		func(w string) bool { return Among(w, summaries) })
+		func(w string) bool { return Among(w, list) })
 }
 
 // isTotal reports whether r is labelled as a summary of the other rows.
@@ -270,15 +283,20 @@ func (s *Sheet) dropInterruptions(header record) {
 	names := s.fields(header)
 	s.rows = slices.DeleteFunc(s.rows, func(r record) (drop bool) {
 		switch first := s.cell(r, 0); {
+		case first == "" && r.size == 1:
+			return len(s.usual) > 1
 		case first == "":
-			return r.size == 1 && len(s.usual) > 1
+			second := s.cell(r, 1)
+			drop = len(s.usual) > 1 && s.usual[1].isValue() && classify(second) == word && hasSummaryWord(second)
 		case isDigit(first[0]) && isDigit(first[len(first)-1]):
 		case len(names) > 0 && s.typed > 0 && first == names[0]:
 			drop = slices.Equal(s.fields(r), names)
 		case strings.HasPrefix(first, "# "):
 			drop = s.look(r).values == 0
+		case s.usual[0].isValue():
+			drop = classify(first) == word && hasSummaryWord(first)
 		default:
-			drop = s.usual[0].isValue() && classify(first) == word && hasSummaryWord(first)
+			drop = strings.EqualFold(first, "subtotal") || first == "小计"
 		}
 		if drop {
 			s.skip(r)
@@ -293,16 +311,16 @@ func (s *Sheet) dropFooter() {
 	width, stop := len(s.usual), max(len(s.rows)-longest, 1)
 	apart := len(s.rows) // the first row of the tail that follows a blank line and starts with no value
 	for i := len(s.rows) - 1; i >= max(stop, 2) && !s.look(s.rows[i]).leadsValue; i-- {
-		if s.gap(i) > s.gap(1) && s.look(s.rows[i]).values < max(s.typed, 1) {
+		if l := s.look(s.rows[i]); s.gap(i) > s.gap(1) && (l.values < max(s.typed, 1) || strings.Contains(l.first, ": ")) {
 			apart = i
 		}
 	}
 	for i := len(s.rows) - 1; i >= stop; i-- {
 		r := s.rows[i]
 		l := s.look(r)
-		short := int(r.size) < width
-		note := l.filled == 0 || l.foreign(width) && (s.usual[0].isValue() || i >= apart) ||
-			l.labelled && (i >= apart || isRemark(l.first)) ||
+		short := int(r.size) < s.width
+		note := len(s.fields(r)) == 0 || l.foreign(width) && (s.usual[0].isValue() || i >= apart) ||
+			l.labelled && (i >= apart || isRemark(l.first)) || i >= apart && strings.Contains(l.first, ": ") ||
 			l.values == 0 && s.typed > 0 && (isRemark(l.first) && l.filled <= 2 || l.filled == 1 && !isMissing(l.first) && (i >= apart || short))
 		if !note && !s.isTotal(r) && !s.addsUp(l) {
 			return
@@ -333,7 +351,7 @@ func (s *Sheet) addsUp(l looks) bool {
 			}
 		}
 		near := func(a, b float64) bool { return b != 0 && math.Abs(a-b) <= 1e-6*math.Abs(b) }
-		if terms > 1 && (near(sum[0], total.value(point)) || near(sum[1], total.value(comma))) {
+		if terms > 2 && (near(sum[0], total.value(point)) || near(sum[1], total.value(comma))) {
 			sums++
 		}
 	}
@@ -344,7 +362,7 @@ func (s *Sheet) addsUp(l looks) bool {
 func (s *Sheet) nameColumns(header record) *Fault {
 	width := int(header.size)
 	if width == 0 {
-		width = len(s.usual)
+		width = s.width
 	}
 	if len(s.rows) > MaxCells/width {
 		return tooManyCells()

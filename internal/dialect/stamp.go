@@ -15,6 +15,15 @@ type Stamp struct {
 // Absent is the Wall of a missing cell.
 const Absent = math.MinInt64
 
+// NamedDate reports whether the column's name says that it holds dates, even if
+// they are written as numbers. A vaguer name needs numbers as long as 202101.
+func (c *Column) NamedDate() bool {
+	if Among(Key(c.Name), " date datetime timestamp ds datum fecha 日期 日付 ") {
+		return true
+	}
+	return hasWord(c.Name, " date time timestamp day week month period 月份 时间 ") && parseNumber(c.Cell(0)).point >= 1900_00
+}
+
 // Stamps returns the column's dates.
 func (c *Column) Stamps() ([]Stamp, *Fault) {
 	order := c.sheet.opt.Order
