@@ -72,9 +72,9 @@ func savePlots(path string, settings *PlotSettings, plots []*plot.Plot, write fu
 }
 
 // AddFont lets plots draw characters that the built-in font lacks, Chinese for
-// one. font is the content of a TrueType or OpenType file, or of a collection,
-// whose first font is used; it is not copied. Each character comes from the
-// first font that has it, starting with the built-in one.
+// one. font is the content of a TrueType or OpenType file, and is not copied.
+// From a collection it takes the Simplified Chinese font, or else the first. Each
+// character comes from the first font that has it, starting with the built-in one.
 //
 // Without such a font [SavePlot] and [SaveGIF] return [ErrNoGlyph], and a
 // plot's own Save method draws an empty box.

@@ -110,8 +110,10 @@ func PlotLoss(r *Result) (*plot.Plot, error) {
 	p := figure.New("epoch", "loss")
 	figure.Whole(&p.X)
 	p.X.Min, p.X.Max = slices.Min(epochs), slices.Max(epochs)
-	figure.Add(p, "training", figure.Line{XY: figure.XY{X: epochs, Y: training}, Style: figure.Solid(figure.Blue, 1.3)})
+	line := figure.Line{XY: figure.XY{X: epochs, Y: training}, Style: figure.Solid(figure.Blue, 1.3)}
+	p.Add(line)
 	if slices.ContainsFunc(validation, func(v float64) bool { return !math.IsNaN(v) }) {
+		p.Legend.Add("training", line)
 		figure.Add(p, "validation", figure.Line{XY: figure.XY{X: epochs, Y: validation}, Style: figure.Solid(figure.Red, 1.3)})
 	}
 	if p.Y.Min > 0 && p.Y.Max >= 10*p.Y.Min {

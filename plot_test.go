@@ -174,6 +174,9 @@ func TestPlotRamps(t *testing.T) {
 				t.Errorf("drew %v for %v", blue[1+i], r)
 			}
 		}
+		if k == 0 {
+			continue
+		}
 		black := inkOf(t, p, figure.Ink).lines
 		for _, pt := range black[len(black)-1] {
 			want := constant
@@ -303,6 +306,9 @@ func TestPlotAwkwardRanges(t *testing.T) {
 		logarithmic := must(lossPlot(losses...))
 		logarithmic.Y.Scale = plot.LogScale{}
 		plots = append(plots, must(lossPlot(losses...)), logarithmic)
+	}
+	if got := inkOf(t, plots[8], figure.Red).fills; len(got) != 1 {
+		t.Errorf("a curve over a range of one rounding step is drawn as %v, want a dot", got)
 	}
 	for i, p := range plots {
 		for _, a := range []plot.Axis{p.X, p.Y} {

@@ -16,6 +16,9 @@ import (
 // PlotRamps draws the red curve as its constant plus one blue ramp a segment.
 // It shows the first k ramps and their sum so far, or all of them if k is
 // negative or more than there are. Of more than 500 it draws the tallest.
+//
+// Ramps start from zero or, if the curve is far from zero, from the constant; the
+// legend then calls them shifted.
 func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 	knots, err := plotKnots(curve)
 	if err != nil {
@@ -39,13 +42,13 @@ func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 	}
 	// The range is that of all the ramps, so that the axes stay still as k grows.
 	low, high := min(0, floats.Min(heights)), max(0, floats.Max(heights))
-	base, prefix := termBase(whole.Y, constant, low, high, "constant + ")
+	base, note := termBase(whole.Y, constant, low, high)
 	p := figure.New("x", "y")
 	p.Y.Min, p.Y.Max = base+low, base+high
 
 	figure.Add(p, "constant", levelLine(lo, hi, constant))
 	shown := largestTerms(heights[:k], maxTerms)
-	name, style := prefix+termName("ramp", len(shown), k), figure.Solid(figure.Blue, 1.4)
+	name, style := termName("ramp", len(shown), k)+note, figure.Solid(figure.Blue, 1.4)
 	if len(shown) > fewTerms {
 		style.Width = 0.8
 	}
@@ -59,16 +62,18 @@ func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 		figure.Add(p, name, figure.Line{XY: figure.XY{X: []float64{r.X0, r.X1}, Y: []float64{base, base + r.Height}}, Style: style})
 		name = ""
 	}
+	name = "curve"
 	if k == len(ramps) {
-		figure.Add(p, "their sum", figure.Line{XY: whole, Style: figure.Solid(figure.Red, 2.2)})
-	} else {
-		figure.Add(p, "curve", figure.Line{XY: whole, Style: figure.Solid(figure.Red, 2.2)})
+		name = "their sum"
+	}
+	figure.Add(p, name, figure.Line{XY: whole, Style: figure.Solid(figure.Red, 2.2)})
+	if 0 < k && k < len(ramps) {
 		soFar := sampleFunc(func(x float64) float64 { return curve.Predict(min(x, knots[k])) }, whole.X)
 		figure.Add(p, "sum so far", figure.Line{XY: soFar, Style: figure.Dashed(figure.Ink, 1.3)})
 	}
 	if len(ramps) <= fewTerms {
 		for i, r := range ramps[:k] {
-			p.Add(figure.Badge{X: r.X0/2 + r.X1/2, Y: base + r.Height/2, Text: strconv.Itoa(i + 1), Color: figure.Blue})
+			p.Add(figure.Badge{X0: r.X0, Y0: base, X1: r.X1, Y1: base + r.Height, Text: strconv.Itoa(i + 1), Color: figure.Blue})
 		}
 	}
 	return figure.Finish(p)
@@ -76,7 +81,7 @@ func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 
 // PlotUnits draws, from lo to hi, each term cᵢ·σ(bᵢ + wᵢx) of a one-input
 // model in blue, and their sum with the bias in red. Of more than 500 units it
-// draws those that vary most.
+// draws those that vary most. Terms may be shifted, as in [PlotRamps].
 func PlotUnits(m *Model, lo, hi float64) (*plot.Plot, error) {
 	if err := cmp.Or(checkCurveModel(m), checkPlotRange(lo, hi)); err != nil {
 		return nil, err
@@ -94,11 +99,13 @@ func PlotUnits(m *Model, lo, hi float64) (*plot.Plot, error) {
 		rises[i], low, high = to-from, min(low, from, to), max(high, from, to)
 	}
 	sum := sampleModel(m, lo, hi)
-	base, prefix := termBase(sum.Y, m.Bias(), low, high, "bias + ")
+	base, note := termBase(sum.Y, m.Bias(), low, high)
 
 	p := figure.New("x", "y")
+	bias := levelLine(lo, hi, m.Bias())
+	p.Legend.Add("bias", bias)
 	shown := largestTerms(rises, maxTerms)
-	name, style := prefix+termName("unit", len(shown), hidden), figure.Solid(figure.Blue, 1.1)
+	name, style := termName("unit", len(shown), hidden)+note, figure.Solid(figure.Blue, 1.1)
 	if len(shown) > fewTerms {
 		style = figure.Solid(figure.Tint(figure.Blue, 0.6), 0.5)
 	}
@@ -108,7 +115,7 @@ func PlotUnits(m *Model, lo, hi float64) (*plot.Plot, error) {
 		figure.Add(p, name, figure.Line{XY: sampleModel(u, lo, hi), Style: style})
 		name = ""
 	}
-	figure.Add(p, "bias", levelLine(lo, hi, m.Bias()))
+	p.Add(bias) // above the units, which may be many
 	figure.Add(p, "their sum", figure.Line{XY: sum, Style: figure.Solid(figure.Red, 2.2)})
 	return figure.Finish(p)
 }
@@ -119,12 +126,12 @@ const (
 )
 
 // termBase returns the level from which to draw terms that range from low to
-// high, and what to put before their name. It is zero, unless the sum lies so
+// high, and a note for their name. It is zero, unless the sum lies so
 // far from zero that everything would look flat; then it is the constant.
-func termBase(sum []float64, constant, low, high float64, prefix string) (float64, string) {
+func termBase(sum []float64, constant, low, high float64) (float64, string) {
 	bottom, top := min(constant, floats.Min(sum)), max(constant, floats.Max(sum))
 	if max(top, high)-min(bottom, low) > 4*(max(top, constant+high)-min(bottom, constant+low)) {
-		return constant, prefix
+		return constant, ", shifted"
 	}
 	return 0, ""
 }

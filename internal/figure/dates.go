@@ -57,7 +57,7 @@ func (d dateTicks) Ticks(lo, hi float64) []plot.Tick {
 	return linearTicks(lo, hi, false)
 }
 
-// nth returns the n-th round time, counting from the last one that is not after t.
+// nth returns the n-th round time, counting from one at or shortly before t.
 func (u calendarUnit) nth(t time.Time, step, n int) time.Time {
 	if u.seconds < hour { // by elapsed time, which runs evenly when the clocks change
 		length := step * int(u.seconds)
@@ -66,7 +66,11 @@ func (u calendarUnit) nth(t time.Time, step, n int) time.Time {
 	f := [...]int{t.Year(), int(t.Month()), t.Day(), t.Hour()}
 	origin := [...]int{0, 1, 1, 0}
 	copy(f[u.field+1:], origin[u.field+1:])
-	f[u.field] += n*step - (f[u.field]-origin[u.field])%step
+	if u.seconds == day && step == 14 { // the 1st and the 15th
+		f[1], f[2] = f[1]+n/2, 1+n%2*step
+	} else {
+		f[u.field] += n*step - (f[u.field]-origin[u.field])%step
+	}
 	t = time.Date(f[0], time.Month(f[1]), f[2], f[3], 0, 0, 0, t.Location())
 	if (t.Hour()+1)%24 == f[3]%24 {
 		return t.Add(time.Hour) // the clocks skipped this hour

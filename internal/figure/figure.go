@@ -86,10 +86,11 @@ func blank() *plot.Plot {
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		set(&a.Label.TextStyle, 10.5)
 		set(&a.Tick.Label, 9)
-		a.Label.Padding, a.Padding, a.Tick.Length = 4, 0, 3.5
+		a.Label.Padding, a.Padding, a.Tick.Length = 4, 4, 3.5
 		a.LineStyle, a.Tick.LineStyle = Solid(Ink, 0.6), Solid(Ink, 0.6)
 		a.Tick.Marker = numberTicks{axis: a}
 	}
+	p.Y.Label.TextStyle.YAlign = -0.15
 	p.X.Tick.Label.YAlign = -1.1
 	p.Y.Tick.Label.YAlign = -0.68 // centres digits on their tick
 
@@ -161,7 +162,7 @@ const (
 // Finish widens the axes of p a little beyond its data and returns it, or says
 // why it cannot be drawn.
 func Finish(p *plot.Plot) (*plot.Plot, error) {
-	if err := cmp.Or(widen(&p.X, 0.02), widen(&p.Y, 0.05)); err != nil {
+	if err := cmp.Or(widen(&p.X, 0.015), widen(&p.Y, 0.04)); err != nil {
 		return nil, fmt.Errorf("sigmoidnet: %w", err)
 	}
 	return p, nil

@@ -34,6 +34,7 @@ func TestNumberTicks(t *testing.T) {
 		want string
 	}{
 		{linearTicks(-0.31, 0.31, false), "−0.3|−0.2|−0.1|0.0|0.1|0.2|0.3"},
+		{linearTicks(1e-9, 1.04, false), "0.0|0.2|0.4|0.6|0.8|1.0"},
 		{linearTicks(0.9, 3.1, true), "1|2|3"},
 		{linearTicks(6100, 14500, false), "8000|10000|12000|14000"},
 		{linearTicks(0, 5e-7, false), "0|1×10⁻⁷|2×10⁻⁷|3×10⁻⁷|4×10⁻⁷|5×10⁻⁷"},
@@ -67,7 +68,7 @@ func TestTicksOfAnyRange(t *testing.T) {
 		}
 		for k, tick := range ticks {
 			v, err := strconv.ParseFloat(plain.Replace(tick.Label), 64)
-			if err != nil || v != tick.Value || v < a.Min || v > a.Max || k > 0 && v <= ticks[k-1].Value {
+			if err != nil || max(v, a.Min) != tick.Value || v < a.Min && v != 0 || v > a.Max || k > 0 && v <= ticks[k-1].Value {
 				t.Fatalf("%g to %g: %v", a.Min, a.Max, ticks)
 			}
 		}
@@ -79,6 +80,7 @@ func TestDateTicks(t *testing.T) {
 	for _, c := range [][3]string{
 		{"2000-01-01 00:00:01", "2014-12-31 00:00:00", "2002|2004|2006|2008|2010|2012|2014"},
 		{"2020-10-20 00:00:00", "2021-03-10 00:00:00", "Nov/2020|Dec|Jan/2021|Feb|Mar"},
+		{"2020-11-03 00:00:00", "2021-01-30 00:00:00", "15 Nov/2020|1 Dec|15 Dec|1 Jan/2021|15 Jan"},
 		{"2020-02-27 12:00:00", "2020-03-02 12:00:00", "28 Feb/2020|29 Feb|1 Mar|2 Mar"},
 		{"2020-12-31 17:00:00", "2021-01-01 07:00:00", "18:00/31 Dec 2020|20:00|22:00|00:00/1 Jan 2021|02:00|04:00|06:00"},
 		{"1969-12-31 23:59:58", "1970-01-01 00:00:00", "23:59:58/31 Dec 1969|23:59:59|00:00:00/1 Jan 1970"},

@@ -20,15 +20,23 @@ type Line struct {
 // Plot implements plot.Plotter.
 func (l Line) Plot(c draw.Canvas, p *plot.Plot) {
 	for _, run := range thin(l.XY, locate(c, p)) {
-		if len(run) == 1 && c.Contains(run[0]) {
+		if isSpeck(run) && c.Contains(run[0]) {
 			c.SetColor(l.Style.Color)
 			c.Fill(disc(nil, run[0], max(1.5, l.Style.Width)))
+			continue
 		}
 		for _, part := range c.ClipLinesXY(run) {
 			stroke(c, l.Style, simplify(part))
 		}
 	}
 }
+
+// isSpeck reports whether run is too short to show as a line.
+func isSpeck(run []vg.Point) bool {
+	return !slices.ContainsFunc(run, func(pt vg.Point) bool { return length(pt.Sub(run[0])) > 2*column })
+}
+
+func length(v vg.Point) vg.Length { return vg.Length(math.Hypot(float64(v.X), float64(v.Y))) }
 
 // Thumbnail implements plot.Thumbnailer.
 func (l Line) Thumbnail(c *draw.Canvas) {
@@ -109,6 +117,9 @@ func simplify(pts []vg.Point) []vg.Point {
 	if far == 0 {
 		return []vg.Point{a, b}
 	}
+	if len(pts) > 512 {
+		far = len(pts) / 2 // or a zigzag would take quadratic time
+	}
 	return slices.Concat(simplify(pts[:far+1]), simplify(pts[far:])[1:])
 }
 
@@ -119,8 +130,7 @@ func stroke(c draw.Canvas, style draw.LineStyle, pts []vg.Point) {
 	for ; len(pts) > piece+2; pts = pts[piece:] {
 		c.StrokeLines(style, pts[:piece+2])
 		for i := range piece {
-			d := pts[i+1].Sub(pts[i])
-			style.DashOffs += vg.Length(math.Sqrt(float64(d.Dot(d))))
+			style.DashOffs += length(pts[i+1].Sub(pts[i]))
 		}
 	}
 	c.StrokeLines(style, pts)

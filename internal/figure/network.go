@@ -28,6 +28,7 @@ func (n Network) Diagram(caption string) *plot.Plot {
 	p.X.Label.Text, p.X.Label.TextStyle.Font.Size = caption, 9
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
 	p.Add(n)
+	p.Legend.Top = false // away from the headings
 	p.Legend.Add("weight > 0", Line{Style: Solid(Blue, 2)})
 	p.Legend.Add("weight < 0", Line{Style: Solid(Red, 2)})
 	return p
@@ -39,7 +40,7 @@ func (n Network) Plot(c draw.Canvas, p *plot.Plot) {
 	top := c.Max.Y - headingHeight
 	height := top - c.Min.Y
 	radius := max(1, min(14, 0.42*height/vg.Length(max(len(n.Inputs), len(n.Units)))))
-	label, heading := centred(p, min(11, 1.05*radius), Ink), centred(p, 10, Ink)
+	label, heading := centred(p, min(11, 1.05*radius), Ink), centred(p, min(10, c.Size().X/30), Ink)
 	name := centred(p, min(9.5, 1.3*radius), Ink)
 	name.XAlign = text.XRight
 
@@ -50,7 +51,7 @@ func (n Network) Plot(c draw.Canvas, p *plot.Plot) {
 	left += radius + 1
 	right := c.Max.X - max(radius, heading.Width(n.Headings[3])/2)
 	at := func(column, i, of int) vg.Point {
-		across := [...]vg.Length{0, 0.44, 0.7, 1}[column]
+		across := [...]vg.Length{0, 0.42, 0.69, 1}[column]
 		return vg.Point{X: left + across*(right-left), Y: top - height*(vg.Length(i)+0.5)/vg.Length(of)}
 	}
 	y := at(3, 0, 1)

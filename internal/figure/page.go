@@ -123,11 +123,22 @@ func (l Layout) draw(c vg.Canvas, plots []*plot.Plot) (err error) {
 	cells := plot.Align(grid, tiles, whole)
 	for i := range plots {
 		p, cell := grid[i/tiles.Cols][i%tiles.Cols], cells[i/tiles.Cols][i%tiles.Cols]
-		room := p.DataCanvas(cell).Size()
-		if !(room.X > 0 && room.Y > 0) || p.Legend.Rectangle(cell).Size().Y > cell.Size().Y {
+		data := p.DataCanvas(cell)
+		if room := data.Size(); !(room.X > 0 && room.Y > 0) || p.Legend.Rectangle(cell).Size().Y > cell.Size().Y {
 			return fmt.Errorf("plot %d is too small for its labels and legend: raise Width or Height", i)
 		}
+		centreTitle(p, cell, data)
 		p.Draw(cell)
 	}
 	return pg.err
+}
+
+// centreTitle moves a centred title from the middle of the cell, where gonum
+// puts it, to above the data, as far as it can go without leaving the cell.
+func centreTitle(p *plot.Plot, cell, data draw.Canvas) {
+	style := &p.Title.TextStyle
+	if width := style.Width(p.Title.Text); width > 0 && style.XAlign == draw.XCenter {
+		spare := max(0, cell.Size().X-width) / 2
+		style.XAlign += draw.XAlignment(min(max(data.Center().X-cell.Center().X, -spare), spare) / width)
+	}
 }

@@ -85,17 +85,26 @@ func (s Points) Thumbnail(c *draw.Canvas) {
 	c.Fill(disc(nil, c.Center(), 2.2))
 }
 
-// Badge is a short label in a ring, centred on a point of the data.
+// Badge is a short label in a ring, on the middle of a segment, or beside a
+// segment that it would hide.
 type Badge struct {
-	X, Y  float64
-	Text  string
-	Color color.Color
+	X0, Y0, X1, Y1 float64
+	Text           string
+	Color          color.Color
 }
 
 // Plot implements plot.Plotter.
 func (b Badge) Plot(c draw.Canvas, p *plot.Plot) {
-	if pt, ok := locate(c, p)(b.X, b.Y); ok && c.Contains(pt) {
-		node(c, disc(nil, pt, 5.5), color.White, b.Color)
+	const radius = 5.5
+	at := locate(c, p)
+	from, okFrom := at(b.X0, b.Y0)
+	to, okTo := at(b.X1, b.Y1)
+	pt, along := from.Add(to).Scale(0.5), to.Sub(from)
+	if n := length(along); 0 < n && n < 4*radius {
+		pt = pt.Add(vg.Point{X: along.Y, Y: -along.X}.Scale((radius + 2.5) / n))
+	}
+	if okFrom && okTo && c.Contains(pt) {
+		node(c, disc(nil, pt, radius), color.White, b.Color)
 		c.FillText(centred(p, 7.5, b.Color), pt, b.Text)
 	}
 }

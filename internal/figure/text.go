@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +32,18 @@ func AddFont(data []byte, plots []*plot.Plot) error {
 	if err != nil {
 		return err
 	}
-	f, err := collection.Font(0)
-	if err != nil {
-		return err
+	var f *sfnt.Font
+	for i := range collection.NumFonts() {
+		next, err := collection.Font(i)
+		if err != nil {
+			return err
+		}
+		// CJK collections start with the Japanese forms of the characters.
+		if family, _ := next.Name(nil, sfnt.NameIDFamily); strings.HasSuffix(family, " SC") {
+			f = next
+			break
+		}
+		f = cmp.Or(f, next)
 	}
 	for _, p := range plots {
 		old, _ := p.TextHandler.(outlines)
@@ -74,7 +84,9 @@ func (h outlines) Draw(c vg.Canvas, txt string, sty text.Style, pt vg.Point) {
 		pt = vg.Point{}
 	}
 	lines := h.Lines(txt)
-	last := pt.Y + sty.Height(txt)*vg.Length(sty.YAlign) - e.Ascent + sty.Font.Size
+	// Alignment beyond the top is a gap, the same for any number of lines.
+	align := max(sty.YAlign, text.YTop)
+	last := pt.Y + sty.Height(txt)*vg.Length(align) + e.Height*vg.Length(sty.YAlign-align) - e.Ascent + sty.Font.Size
 	for i, line := range lines {
 		_, width := h.layout(face, line)
 		h.fill(c, face, vg.Point{X: pt.X + vg.Length(sty.XAlign)*width, Y: last + vg.Length(len(lines)-1-i)*e.Height}, line)

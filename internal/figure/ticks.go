@@ -43,15 +43,15 @@ func decimal(n int64, e int) float64 {
 	return v
 }
 
-// linearTicks returns up to nine ticks, fewer if their labels are long.
+// linearTicks returns up to eight ticks, fewer if their labels are long.
 func linearTicks(lo, hi float64, whole bool) []plot.Tick {
-	const room = 42 // characters that fit along an axis
+	const room = 38 // characters that fit along an axis
 	size := max(math.Abs(lo), math.Abs(hi))
 	if span := hi - lo; !finite(span) || span < max(1e-14*size, smallest/1e6) {
 		return []plot.Tick{{Value: lo, Label: number(lo, 'g', -1)}, {Value: hi, Label: number(hi, 'g', -1)}}
 	}
 	var best []plot.Tick
-	for least := (hi - lo) / 8.5; ; {
+	for least := (hi - lo) / 7.5; ; {
 		if whole {
 			least = max(least, 1)
 		}
@@ -60,12 +60,13 @@ func linearTicks(lo, hi float64, whole bool) []plot.Tick {
 		var ticks []plot.Tick
 		used := 0
 		for k := int64(math.Floor(lo / step)); k <= int64(math.Ceil(hi/step)); k++ {
-			if v := decimal(k*int64(digit), e); lo <= v && v <= hi {
+			// A range that widen kept just above zero still gets its zero.
+			if v := decimal(k*int64(digit), e); (lo <= v || v == 0 && lo < (hi-lo)/500) && v <= hi {
 				label := number(v, 'f', max(0, -e))
 				if size >= 1e7 && e >= 3 || size < 1e-3 {
 					label = scientific(v)
 				}
-				ticks = append(ticks, plot.Tick{Value: v, Label: label})
+				ticks = append(ticks, plot.Tick{Value: max(v, lo), Label: label})
 				used += utf8.RuneCountInString(label) + 1
 			}
 		}
