@@ -115,11 +115,12 @@ func sampleFunc(f func(float64) float64, xs []float64) figure.XY {
 }
 
 // sampleModel samples a one-input model evenly and wherever a unit bends, so
-// that a sharp unit is not missed.
+// that a sharp unit is not missed. Only so many units count, or the time would
+// grow with the square of their number.
 func sampleModel(m *Model, lo, hi float64) figure.XY {
 	var corners []float64
-	for i, b := range m.B() {
-		w := m.W().At(i, 0)
+	for _, i := range largestTerms(m.C(), plotSamples) {
+		w, b := m.W().At(i, 0), m.B()[i]
 		corners = append(corners, (-3-b)/w, -b/w, (3-b)/w)
 	}
 	xs := plotGrid(lo, hi, plotSamples, corners)

@@ -117,7 +117,7 @@ func simplify(pts []vg.Point) []vg.Point {
 	if far == 0 {
 		return []vg.Point{a, b}
 	}
-	if len(pts) > 512 {
+	if len(pts) > 4096 {
 		far = len(pts) / 2 // or a zigzag would take quadratic time
 	}
 	return slices.Concat(simplify(pts[:far+1]), simplify(pts[far:])[1:])
