@@ -109,7 +109,7 @@ func Example_tutorial6Descent() {
 	m.Init(rand.NewPCG(3, 4))
 	loss := sigmoidnet.Loss{Model: m, X: x, Y: y}
 
-	const eta = 0.1
+	const eta = 0.08
 	theta := m.Theta()
 	g := make([]float64, len(theta))
 	fmt.Printf("L = %.1f at the start\n", loss.Func(theta))

@@ -65,8 +65,8 @@ func PlotResiduals(m *Model, x mat.Matrix, y []float64) (*plot.Plot, error) {
 // random sample of 1,000: the partial dependence (Friedman, 2001).
 func PlotEffect(m *Model, x mat.Matrix, input int) (*plot.Plot, error) {
 	const meanRows, lineRows, steps = 1000, 40, 128
-	var rows, inputs int
-	if t, ok := x.(mat.Untransposer); !isNil(x) && !(ok && isNil(t.Untranspose())) {
+	var rows, inputs int // stay 0 for a nil x, which checkPlotData reports
+	if t, ok := x.(mat.Untransposer); !isNil(x) && (!ok || !isNil(t.Untranspose())) {
 		rows, inputs = x.Dims()
 	}
 	if err := checkPlotData(m, x, make([]float64, rows)); err != nil {

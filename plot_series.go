@@ -80,7 +80,7 @@ func (t Trace) positions(seconds []float64) ([]float64, error) {
 	}
 	for i, low := range t.Low {
 		if low > t.High[i] {
-			return nil, fmt.Errorf("Low[%d] is above High[%d]", i, i)
+			return nil, fmt.Errorf("the band has Low[%d] above High[%d]", i, i)
 		}
 	}
 	if len(seconds) == 0 {
