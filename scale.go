@@ -86,3 +86,19 @@ func (s *Scaler) Fold(m *Model) *Model {
 	m.SetBias(s.YCenter + s.YSpread*m.Bias())
 	return m
 }
+
+// unfold is the inverse of Fold, but for the weights of constant columns, which go into b.
+func (s *Scaler) unfold(m *Model) *Model {
+	m = m.Clone()
+	w, b, c := m.parts()
+	for i := range m.hidden {
+		for j, spread := range s.XSpread {
+			k := j*m.hidden + i
+			b[i] += w[k] * s.XCenter[j]
+			w[k] *= spread
+		}
+		c[i] = standardize(c[i], 0, s.YSpread)
+	}
+	m.SetBias(standardize(m.Bias(), s.YCenter, s.YSpread))
+	return m
+}

@@ -1,0 +1,166 @@
+package sigmoidnet
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/search"
+)
+
+// fitData is Fit's one copy of the data: scaled, shuffled, and without the rows
+// of weight zero. Rows that must be held out come first.
+type fitData struct {
+	x          kernel.Matrix
+	y, weights []float64
+	rows       []int // Where each row came from.
+	held       int   // How many must be held out, or 0 if the search may choose.
+	scaler     *Scaler
+}
+
+func newFitData(x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (*fitData, error) {
+	rows, held, err := fitOrder(len(y), s, rnd)
+	if err != nil {
+		return nil, err
+	}
+	_, cols := x.Dims()
+	d := &fitData{x: kernel.NewMatrix(len(rows), cols, nil), y: pickRows(y, rows), rows: rows, held: held}
+	for i, row := range rows {
+		mat.Row(d.x.Row(i), row, x)
+	}
+	if d.weights = pickRows(s.Weights, rows); d.weights != nil {
+		sum := floats.Sum(d.weights)
+		for i, w := range d.weights {
+			d.weights[i] = w / sum * float64(len(rows))
+		}
+	}
+	if d.scaler, err = NewScaler(mat.NewDense(len(rows), cols, d.x.Data), d.y); err != nil {
+		return nil, err
+	}
+	if _, squared := s.Criterion.(MSE); squared && d.scaler.YSpread > 0 {
+		// Squared error must reach the outliers that a robust spread ignores.
+		d.scaler.YSpread = rootMeanSquare(len(rows), rowShares(len(rows), d.weights),
+			func(i int) float64 { return d.y[i] - d.scaler.YCenter })
+	}
+	d.scale()
+	return d, nil
+}
+
+// fitOrder returns the rows that count, in random order except that the first
+// held of them are those that the settings hold out.
+func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int, held int, err error) {
+	listed := make([]bool, n)
+	for _, row := range s.Validation {
+		if row < 0 || row >= n {
+			return nil, 0, fmt.Errorf("sigmoidnet: Validation lists row %d, but x has %d rows", row, n)
+		}
+		if listed[row] {
+			return nil, 0, fmt.Errorf("sigmoidnet: Validation lists row %d twice", row)
+		}
+		listed[row] = true
+	}
+	rows = make([]int, 0, n)
+	for row := n - 1; row >= 0; row-- {
+		if s.Weights != nil && s.Weights[row] == 0 {
+			continue
+		}
+		if rows = append(rows, row); listed[row] {
+			rows[held], rows[len(rows)-1] = row, rows[held]
+			held++
+		}
+	}
+	switch {
+	case s.Ordered:
+		held = min((len(rows)+4)/5, len(rows)-1)
+	case len(s.Validation) > 0 && (held == 0 || held == len(rows)):
+		return nil, 0, errors.New("sigmoidnet: Validation must list some of the rows that have weight, but not all")
+	}
+	for _, part := range [][]int{rows[:held], rows[held:]} {
+		rnd.Shuffle(len(part), func(i, j int) { part[i], part[j] = part[j], part[i] })
+	}
+	return rows, held, nil
+}
+
+// pickRows returns the listed values of v, or nil if v is nil.
+func pickRows(v []float64, rows []int) []float64 {
+	if v == nil {
+		return nil
+	}
+	picked := make([]float64, len(rows))
+	for i, row := range rows {
+		picked[i] = v[row]
+	}
+	return picked
+}
+
+// scale scales the data in place.
+func (d *fitData) scale() {
+	const far = 1e9 // An outlier is brought this near, so that float32 can square it.
+	s := d.scaler
+	for i := range d.y {
+		row := d.x.Row(i)
+		for j, v := range row {
+			row[j] = min(max(standardize(v, s.XCenter[j], s.XSpread[j]), -far), far)
+		}
+		d.y[i] = min(max(standardize(d.y[i], s.YCenter, s.YSpread), -far), far)
+	}
+}
+
+// problem puts the data and the settings to the search.
+func (d *fitData) problem(s *FitSettings, rnd *rand.Rand) *search.Problem {
+	c := scaleCriterion(s.Criterion, orDefault(d.scaler.YSpread, 1))
+	p := &search.Problem{
+		X: d.x, Y: d.y, Weights: d.weights, Held: d.held,
+		Criterion: c, Vectorised: vectorised(c), Act: kernel.Activation(s.Activation),
+		Hidden: s.Hidden, Decay: s.Decay, Effort: s.Effort, Rand: rnd, Progress: s.Progress,
+		NewAdam: func(rate func(int) float64) search.Optimizer { return &Adam{Rate: 1, Beta2: 0.99, Schedule: rate} },
+	}
+	if s.Start != nil {
+		p.Start = d.scaler.unfold(s.Start).searchNet()
+	}
+	return p
+}
+
+// scaleCriterion returns the criterion that has the same minimum on targets
+// divided by spread as c has on the targets themselves.
+func scaleCriterion(c Criterion, spread float64) Criterion {
+	switch c := c.(type) {
+	case MAE, MSE, Quantile:
+		return c
+	case Huber:
+		// A δ that float32 would lose is as good as none.
+		if delta := c.delta() / spread; delta > 1e-6 {
+			return Huber{Delta: min(delta, math.MaxFloat32)}
+		}
+		return MAE{}
+	}
+	return scaledCriterion{c, spread, orDefault((c.Cost(spread)+c.Cost(-spread))/2-c.Cost(0), 1)}
+}
+
+// scaledCriterion shows a user's criterion residuals in the user's units, and
+// brings its costs to about unit size.
+type scaledCriterion struct {
+	Criterion
+	spread, size float64
+}
+
+func (c scaledCriterion) Cost(e float64) float64 { return c.Criterion.Cost(e*c.spread) / c.size }
+
+func (c scaledCriterion) Slope(e float64) float64 {
+	return c.Criterion.Slope(e*c.spread) / c.size * c.spread
+}
+
+// constantColumns lists the columns that have one value.
+func (d *fitData) constantColumns() (columns []int) {
+	for j, spread := range d.scaler.XSpread {
+		if spread == 0 {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}

@@ -1,0 +1,158 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/linear"
+)
+
+// fold holds out the rows from lo up to hi. The zero fold holds out none.
+type fold struct{ lo, hi int }
+
+func (f fold) len() int { return f.hi - f.lo }
+
+// row returns the i-th of the rows that are not held out.
+func (f fold) row(i int) int {
+	if i < f.lo {
+		return i
+	}
+	return i + f.len()
+}
+
+// model is one way of fitting, with what it gave.
+type model struct {
+	net       Net       // Fitted to all the rows.
+	nets      []Net     // Fitted without each fold.
+	predicted []float64 // Each held-out row's prediction by the net that has not seen it.
+	loss      float64   // Of those predictions.
+}
+
+// split chooses the folds: fifths of the rows, and as many as it takes to judge by.
+func (s *search) split() {
+	const fifths, enough, most = 5, 1500, 20000
+	if s.Held > 0 {
+		s.folds, s.held = []fold{{0, s.Held}}, s.Held
+		return
+	}
+	n := len(s.Y)
+	parts := min(n, fifths)
+	for k := 0; k < parts && s.held < enough && n > 1; k++ {
+		f := fold{s.held, min(s.held+(n+k)/parts, most)}
+		s.folds, s.held = append(s.folds, f), f.hi
+	}
+}
+
+// block returns the rows of x that f holds out.
+func (s *search) block(f fold) kernel.Matrix {
+	return kernel.NewMatrix(f.len(), s.X.Cols, s.X.Data[f.lo*s.X.Cols:f.hi*s.X.Cols])
+}
+
+// judge returns the model that has a net for each fold.
+func (s *search) judge(nets []Net) *model {
+	m := &model{nets: nets, predicted: make([]float64, s.held)}
+	for k, f := range s.folds {
+		nets[k].PredictTo(m.predicted[f.lo:f.hi], nets[k].Theta, s.block(f))
+	}
+	m.loss = s.loss(m.predicted, 0)
+	return m
+}
+
+func (s *search) weight(row int) float64 {
+	if s.Weights == nil {
+		return 1
+	}
+	return s.Weights[row]
+}
+
+// loss returns the summed cost of predictions for the rows from the given one on.
+func (s *search) loss(predicted []float64, from int) (sum float64) {
+	for i, p := range predicted {
+		sum += s.weight(from+i) * s.Criterion.Cost(s.Y[from+i]-p)
+	}
+	if math.IsNaN(sum) {
+		return math.Inf(1)
+	}
+	return sum
+}
+
+// beyondChance is the lead that luck seldom gives.
+const beyondChance = 2
+
+// lead returns by how many standard errors the held-out predictions a beat b.
+func (s *search) lead(a, b []float64) float64 {
+	var sum, squares float64
+	for i := range a {
+		gain := s.weight(i) * (s.Criterion.Cost(s.Y[i]-b[i]) - s.Criterion.Cost(s.Y[i]-a[i]))
+		sum += gain
+		squares += gain * gain
+	}
+	if sum == 0 {
+		return 0
+	}
+	return sum / math.Sqrt(max(squares-sum*sum/float64(len(a)), 0))
+}
+
+// baselines returns the best linear model and the best constant.
+func (s *search) baselines() (line, level *model) {
+	folds := append(slices.Clone(s.folds), fold{})
+	lines, levels := make([]Net, len(folds)), make([]Net, len(folds))
+	s.each(len(folds), 0, func(k int) { lines[k], levels[k] = s.fitStraight(folds[k]) })
+	last := len(s.folds)
+	line, level = s.judge(lines[:last]), s.judge(levels[:last])
+	line.net, level.net = lines[last], levels[last]
+	return line, level
+}
+
+func (s *search) fitStraight(f fold) (line, level Net) {
+	const most = 30000
+	n, d := min(len(s.Y)-f.len(), most), s.X.Cols
+	x, y, weights := kernel.NewMatrix(n, d, nil), make([]float64, n), make([]float64, n)
+	for i := range n {
+		row := f.row(i)
+		copy(x.Row(i), s.X.Row(row))
+		y[i], weights[i] = s.Y[row], s.weight(row)
+	}
+	_, constant := linear.Fit(kernel.NewMatrix(n, 1, nil), y, weights, s.Criterion)
+	slopes, intercept := linear.Fit(x, y, weights, s.Criterion)
+	return straight(slopes, intercept, s.Act), straight(make([]float64, d), constant, s.Act)
+}
+
+// importance returns each input's share of the rise in m's held-out loss when
+// that input is shuffled.
+func (s *search) importance(m *model) []float64 {
+	const work, fewest, most = 1e9, 8, 2000
+	d := s.X.Cols
+	rise := make([]float64, d)
+	for k, f := range s.folds {
+		net := m.nets[k]
+		f.hi = f.lo + min(f.len(), most, max(fewest, int(work/float64(len(s.folds))/float64(d)/float64(net.Len()))))
+		x, predicted := s.block(f).Clone(), make([]float64, f.len())
+		before := s.loss(m.predicted[f.lo:f.hi], f.lo)
+		for j := 0; j < d && !s.stopped(); j++ {
+			// The rows are in random order, so those further on give a shuffle.
+			for i := range x.Rows {
+				x.Row(i)[j] = s.X.Row((f.hi + i) % len(s.Y))[j]
+			}
+			if floats.Norm(net.row(j), 1) > 0 {
+				net.PredictTo(predicted, net.Theta, x)
+				rise[j] += s.loss(predicted, f.lo) - before
+			}
+			for i := range x.Rows {
+				x.Row(i)[j] = s.X.Row(f.lo + i)[j]
+			}
+		}
+	}
+	for j := range rise {
+		rise[j] = max(rise[j], 0)
+	}
+	if sum := floats.Sum(rise); sum > 0 && !math.IsInf(sum, 1) && !s.stopped() {
+		floats.Scale(1/sum, rise)
+	} else {
+		clear(rise)
+	}
+	return rise
+}

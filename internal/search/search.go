@@ -1,0 +1,140 @@
+// Package search finds a good network for scaled data.
+package search
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/linear"
+)
+
+// Optimizer is the root package's.
+type Optimizer interface{ Step(theta, grad []float64) }
+
+// Problem is what to fit, and how.
+type Problem struct {
+	// The data is scaled, and its rows are in random order. Weights are nil, or
+	// positive with a mean of 1.
+	X          kernel.Matrix
+	Y, Weights []float64
+	Held       int // If set, exactly the first Held rows are held out.
+
+	Criterion  linear.Criterion
+	Vectorised kernel.Criterion // The same criterion.
+	Act        kernel.Activation
+
+	Hidden int     // If set, the loss of this many units is minimised,
+	Decay  float64 // with this penalty.
+	Start  Net     // If set, the search goes on from here.
+	Effort float64
+
+	Rand     *rand.Rand
+	Progress func(done float64) // May be nil.
+	// NewAdam returns Adam with the given rate at each update.
+	NewAdam func(rate func(update int) float64) Optimizer
+}
+
+// Result is the net that was found, and the evidence for it.
+type Result struct {
+	Net Net
+
+	// The predictions for the first rows by models that have not seen them: of
+	// Net's kind, linear, and constant.
+	HeldOut, Linear, Constant []float64
+	Learned                   bool      // HeldOut beats Constant by more than chance.
+	Importance                []float64 // Each input's share.
+
+	Members, Updates              int
+	Sharpness, Decay, LinearShare float64
+}
+
+// search is the state of one call of Run.
+type search struct {
+	*Problem
+	ctx   context.Context
+	folds []fold
+	held  int // The folds cover this many rows, from the first.
+
+	work, budget float64 // Done so far and in all, for Progress.
+}
+
+// Run solves p. If ctx is done first, it returns the best so far with ctx.Err().
+func Run(ctx context.Context, p *Problem) (*Result, error) {
+	s := &search{Problem: p, ctx: ctx}
+	s.split()
+	line, level := s.baselines()
+	var (
+		r    Result
+		best *model
+	)
+	switch {
+	case p.Hidden > 0:
+		best = s.exact(&r, level)
+	case len(s.folds) == 0:
+		best = level
+	default:
+		best = s.choose(&r, line, level)
+	}
+	r.Net, r.HeldOut, r.Linear, r.Constant = best.net, best.predicted, line.predicted, level.predicted
+	r.Learned = s.lead(best.predicted, level.predicted) > beyondChance
+	r.Importance = s.importance(best)
+	err := ctx.Err()
+	if err == nil && p.Progress != nil {
+		p.Progress(1)
+	}
+	return &r, err
+}
+
+func (s *search) stopped() bool { return s.ctx.Err() != nil }
+
+// each calls job for 0 to n−1 on all cores, and counts the given work as done.
+func (s *search) each(n int, work float64, job func(k int)) {
+	var (
+		next, done atomic.Int64
+		helpers    sync.WaitGroup
+	)
+	take := func() bool {
+		k := int(next.Add(1)) - 1
+		if k < n {
+			job(k)
+			done.Add(1)
+		}
+		return k < n
+	}
+	defer helpers.Wait()
+	if s.Vectorised.Custom == nil { // A user's criterion may not be safe to share.
+		for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+			helpers.Add(1)
+			go func() {
+				defer helpers.Done()
+				for more := true; more; {
+					more = take()
+				}
+			}()
+		}
+	}
+	for take() {
+		if s.Progress != nil && s.budget > 0 && !s.stopped() {
+			s.Progress(min((s.work+work*float64(done.Load())/float64(n))/s.budget, 0.99))
+		}
+	}
+	s.work += work
+}
+
+// seeds returns a generator for each of n jobs, so that their order does not matter.
+func (s *search) seeds(n int) []*rand.Rand {
+	rnds := make([]*rand.Rand, n)
+	for k := range rnds {
+		rnds[k] = rand.New(rand.NewPCG(s.Rand.Uint64(), s.Rand.Uint64()))
+	}
+	return rnds
+}
+
+// evaluator returns an evaluator of the loss that keeps to its goroutine.
+func (s *search) evaluator(shape kernel.Net) *kernel.Evaluator {
+	return &kernel.Evaluator{Net: shape, X: s.X, Y: s.Y, Weights: s.Weights, Criterion: s.Vectorised, Serial: true}
+}
