@@ -37,7 +37,9 @@ func TestDataset(t *testing.T) {
 		_, err := table.Dataset("rent", input)
 		wantCSVError(t, err, 0, "", words)
 	}
-	_, err := readTable(t, "x,y\n1,1\nlots,2\n3,3\n", nil).Dataset("y")
+	_, err := table.Dataset("town")
+	wantCSVError(t, err, 2, "", "nor is any other")
+	_, err = readTable(t, "x,y\n1,1\nlots,2\n3,3\n", nil).Dataset("y")
 	wantCSVError(t, err, 3, "Missing", `"lots"`)
 
 	var names strings.Builder

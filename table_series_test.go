@@ -185,3 +185,20 @@ func TestSeriesX(t *testing.T) {
 	_, _, err = new(sigmoidnet.Series).X("price")
 	wantCSVError(t, err, 0, "", "table")
 }
+
+// BenchmarkSeries reads a file of hourly values into a series.
+func BenchmarkSeries(b *testing.B) {
+	for _, rows := range []int{1e5, 1e6} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			file := []byte("date,y\n")
+			for i := range rows {
+				file = fmt.Appendf(time.Unix(int64(i)*3600, 0).UTC().AppendFormat(file, time.DateTime), ",%d\n", i%977)
+			}
+			for text := string(file); b.Loop(); {
+				if _, err := readTable(b, text, nil).Series("y"); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -165,12 +165,13 @@ func TestReadCSVNumbers(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"x;y\n0,5;1.234\n":   "[1234]",
-		"x;y\n0,5;1,234\n":   "[1.234]",
-		"x;y\n0.5;1,234\n":   "[1234]",
-		"x,y\n1,\"1,234\"\n": "[1234]",
-		"y\n1\n\"\"\n2\n":    "[1 NaN 2]",
-		"x,y\n1,2\n3,4\n,6":  "[2 4 6]",
+		"x;y\n0,5;1.234\n":         "[1234]",
+		"x;y\n0,5;1,234\n":         "[1.234]",
+		"x\ty\n1.000.000\t1.234\n": "[1234]",
+		"x;y\n0.5;1,234\n":         "[1234]",
+		"x,y\n1,\"1,234\"\n":       "[1234]",
+		"y\n1\n\"\"\n2\n":          "[1 NaN 2]",
+		"x,y\n1,2\n3,4\n,6":        "[2 4 6]",
 	} {
 		if got, err := readColumn(text, nil); got != want {
 			t.Errorf("%q: got %s, %v; want %s", text, got, err, want)
@@ -184,7 +185,7 @@ func TestReadCSVMatchesParseFloat(t *testing.T) {
 	var want []float64
 	var b strings.Builder
 	for range 1000 {
-		s := strconv.FormatFloat(rnd.NormFloat64()*math.Pow10(rnd.IntN(24)-8), "feg"[rnd.IntN(3)], rnd.IntN(18)-1, 64)
+		s := strconv.FormatFloat(rnd.NormFloat64()*math.Pow10(rnd.IntN(44)-16), "feg"[rnd.IntN(3)], rnd.IntN(18)-1, 64)
 		v, _ := strconv.ParseFloat(s, 64)
 		want = append(want, v)
 		b.WriteString("1;" + s + "\n")
@@ -193,6 +194,36 @@ func TestReadCSVMatchesParseFloat(t *testing.T) {
 		got, err := readTable(t, "x;y\n"+strings.ReplaceAll(b.String(), ".", mark), nil).Column("y")
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("with the mark %q the values differ: %v", mark, err)
+		}
+	}
+}
+
+// Whatever encoding/csv writes comes back, on the right lines.
+func TestReadCSVMatchesWriter(t *testing.T) {
+	rnd := rand.New(rand.NewPCG(5, 6))
+	for _, sep := range ",;\t" {
+		var b strings.Builder
+		w := csv.NewWriter(&b)
+		w.Comma, w.UseCRLF = sep, sep == ';'
+		records := [][]string{{"n", "note", "y"}}
+		for i := range 100 {
+			pieces := []string{"", "", "b", ",", ";", "\t", `"`, "\n", " ", "é"}
+			records = append(records, []string{strconv.Itoa(i), "a" + pieces[rnd.IntN(10)] + pieces[rnd.IntN(10)] + "z", "1"})
+		}
+		if err := w.WriteAll(records); err != nil {
+			t.Fatal(err)
+		}
+		table := readTable(t, b.String(), nil)
+		notes, err := table.Text("note")
+		if err != nil || len(notes) != 100 {
+			t.Fatalf("got %d notes, %v", len(notes), err)
+		}
+		line := 2
+		for i, note := range notes {
+			if note != records[i+1][1] || table.Line(i) != line {
+				t.Fatalf("got %q on line %d, want %q on line %d", note, table.Line(i), records[i+1][1], line)
+			}
+			line += 1 + strings.Count(note, "\n")
 		}
 	}
 }
@@ -341,13 +372,13 @@ func FuzzReadCSV(f *testing.F) {
 	})
 }
 
-// BenchmarkReadCSV reads every number of a file, beside a bare loop that does the same.
+// BenchmarkReadCSV reads every number of a file, beside a bare loop that parses them and keeps nothing.
 func BenchmarkReadCSV(b *testing.B) {
 	for _, shape := range []struct {
 		rows, columns int
 		format        string
-	}{{1e5, 8, "%.2f"}, {1e6, 8, "%.2f"}, {1e6, 8, "%.3f"}, {1e6, 8, "%g"}, {1e6, 2, "%.0f"}, {1e4, 200, "%.6e"}} {
-		b.Run(fmt.Sprintf("%dx%d/%s", shape.rows, shape.columns, shape.format[1:]), func(b *testing.B) {
+	}{{1e5, 8, "%.2f"}, {1e6, 8, "%.2f"}, {1e6, 8, "%.3f"}, {1e6, 8, "%g"}, {1e6, 8, `"%.2f"`}, {1e6, 2, "%.0f"}, {1e4, 200, "%.6e"}} {
+		b.Run(fmt.Sprintf("%dx%d/%s", shape.rows, shape.columns, strings.NewReplacer("%", "", `"`, "'").Replace(shape.format)), func(b *testing.B) {
 			rnd := rand.New(rand.NewPCG(1, 2))
 			names := make([]string, shape.columns)
 			for j := range names {
@@ -375,11 +406,9 @@ func BenchmarkReadCSV(b *testing.B) {
 				for b.Loop() {
 					r := csv.NewReader(bytes.NewReader(file))
 					r.ReuseRecord = true
-					var values []float64
 					for cells, err := r.Read(); err == nil; cells, err = r.Read() {
 						for _, cell := range cells {
-							v, _ := strconv.ParseFloat(cell, 64)
-							values = append(values[:0], v)
+							_, _ = strconv.ParseFloat(cell, 64)
 						}
 					}
 				}

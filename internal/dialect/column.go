@@ -22,6 +22,8 @@ type Sheet struct {
 	cut    *Fault       // the first row in which a separator has cut words in two
 	marked []number     // those of opt.Missing that are numbers
 	shown  func() marks // the decimal marks that some column proves
+
+	mayShowComma func() bool // a quick test that spares most files the cost of shown
 }
 
 // Skipped mirrors sigmoidnet.SkippedLine.
@@ -49,7 +51,21 @@ func newSheet(o Options) *Sheet {
 		}
 		return shown
 	})
+	s.mayShowComma = sync.OnceValue(func() bool {
+		return strings.Contains(s.unquoted, ",") || o.Separator != ',' && strings.Contains(s.text, ",") ||
+			hasPointGroups(s.text) || hasPointGroups(s.unquoted)
+	})
 	return s
+}
+
+// hasPointGroups reports whether text holds something like the middle of 1.234.567.
+func hasPointGroups(text string) bool {
+	for i := 4; i < len(text); i++ {
+		if (text[i]^'.')|(text[i-4]^'.') == 0 && isDigit(text[i-1]) && isDigit(text[i-2]) && isDigit(text[i-3]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Len returns the number of rows.
@@ -134,8 +150,12 @@ func (t *tally) proves() (m marks) {
 // the given decimal mark where a cell allows both.
 func (c *Column) tally(dst []float64, mark marks) (t tally) {
 	s := c.sheet
-	for i, r := range s.rows {
-		cell := s.cell(r, c.index)
+	var block [64]string
+	for i := range s.rows {
+		if i%len(block) == 0 {
+			s.gather(block[:], s.rows[i:min(i+len(block), len(s.rows))], c.index)
+		}
+		cell := block[i%len(block)]
 		n := parseNumber(cell)
 		v := n.value(mark)
 		switch {
@@ -210,6 +230,9 @@ func (c *Column) Numbers() ([]float64, *Fault) {
 	s := c.sheet
 	values := make([]float64, s.Len())
 	t := c.tally(values, point)
+	if t.words > 1 && t.numbers == 0 {
+		return nil, c.Fault(t.stray, "", "is not a number, nor is any other cell of the column")
+	}
 	if t.words > 0 {
 		problem := "is not a number"
 		if t.words > 1 {
@@ -244,13 +267,12 @@ func (c *Column) decimal(t *tally) (marks, *Fault) {
 			mark = comma
 		}
 	case t.only[either].n == 0:
-	case s.shown() == comma:
+	case s.mayShowComma() && s.shown() == comma:
 		mark = comma
-	case s.shown() == point || s.opt.Separator == ',':
-	case !t.openComma && s.opt.Separator == ';' && (t.padded && t.bare.n > t.only[either].n || s.dottedDates()):
+	case !t.openComma && s.opt.Separator == ';' && (t.padded && t.bare.n > t.only[either].n || s.dottedDates()) && s.shown() != point:
 		// Whoever writes 987 beside 1.250, or 31.01.2024 beside 1.234, may mean thousands.
 		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal point or a thousands point, and the file does not show which")
-	case t.openComma:
+	case t.openComma && s.opt.Separator != ',' && s.shown() != point:
 		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal comma or a thousands comma, and the file does not show which")
 	}
 	if odd := t.only[either&^mark]; odd.n > 0 {

@@ -1,5 +1,5 @@
 // Package dialect finds the table in a CSV file as people save it, and reads
-// the numbers, dates and words in its cells. encoding/csv splits the fields.
+// the numbers, dates and words in its cells. Quoting is left to encoding/csv.
 package dialect
 
 import (
@@ -39,22 +39,51 @@ type Fault struct {
 	Err     error
 }
 
-// grid holds the non-blank records of a file in arrays free of pointers,
-// which cost the garbage collector nothing.
+// grid locates the cells of a file. Fresh memory is most of the cost of reading,
+// so it copies only records that have quotation marks, and holds no pointers.
 type grid struct {
-	text  string   // the trimmed cells, end to end
-	cells []uint32 // cell k is text[cells[k]:cells[k+1]]
+	text     string   // the file
+	unquoted string   // the cells of those records; its offsets follow on from text's
+	starts   []uint32 // for each record, the offset of each cell and of one more; a byte parts them
 }
 
 // record is a line of the file: size cells of the grid, from first on.
 type record struct{ first, size, line int32 }
 
-func (g *grid) cell(r record, j int) string {
+func (g *grid) cell(r record, j int) string { return trim(g.padded(r, j)) }
+
+// gather sets dst to cell j of each row. The cells lie far apart, and short
+// loops let their cache misses overlap.
+func (g *grid) gather(dst []string, rows []record, j int) {
+	for k, r := range rows {
+		dst[k] = g.padded(r, j)
+	}
+	for k, s := range dst[:len(rows)] {
+		if isPadded(s) {
+			dst[k] = trim(s)
+		}
+	}
+}
+
+func (g *grid) padded(r record, j int) string {
 	if j >= int(r.size) {
 		return ""
 	}
 	k := int(r.first) + j
-	return g.text[g.cells[k]:g.cells[k+1]]
+	from, to := g.starts[k], g.starts[k+1]-1
+	if n := uint32(len(g.text)); from > n {
+		return g.unquoted[from-n-1 : to-n-1]
+	}
+	return g.text[from:to]
+}
+
+func (g *grid) isBlank(r record) bool {
+	for j := range int(r.size) {
+		if g.cell(r, j) != "" {
+			return false
+		}
+	}
+	return true
 }
 
 // fields returns the cells of r up to the last that is not empty.
@@ -128,52 +157,93 @@ func sizeOf(r io.Reader) int64 {
 	return 0
 }
 
-func newReader(text string, sep rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
+// lineReader hands over no more than a line at a time, so that a csv.Reader
+// stops at the end of its record.
+type lineReader struct{ rest string }
+
+func (r *lineReader) line() string {
+	if i := strings.IndexByte(r.rest, '\n'); i >= 0 {
+		return r.rest[:i+1]
+	}
+	return r.rest
+}
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	if r.rest == "" {
+		return 0, io.EOF
+	}
+	n := copy(p, (&lineReader{r.rest[:min(len(p), len(r.rest))]}).line())
+	r.rest = r.rest[n:]
+	return n, nil
+}
+
+func newReader(src io.Reader, sep rune) *csv.Reader {
+	r := csv.NewReader(src)
 	r.Comma, r.FieldsPerRecord = sep, -1
-	r.LazyQuotes, r.ReuseRecord = true, true
-	// Needed only to see a quote that follows a space, and slow.
-	r.TrimLeadingSpace = sep == ' ' || sep != '\t' && strings.Contains(text, `"`) && strings.Contains(text, ` "`)
+	r.LazyQuotes, r.ReuseRecord, r.TrimLeadingSpace = true, true, sep != '\t'
 	return r
 }
 
 // split fills the grid, and makes a row of each record that is not blank.
 func (s *Sheet) split(text string) *Fault {
+	sep := s.opt.Separator
 	lines := strings.Count(text, "\n") + 1
-	cells := lines + strings.Count(text, string(s.opt.Separator))
+	cells := lines + strings.Count(text, string(sep))
 	if cells > MaxCells {
 		return tooManyCells()
 	}
-	var b strings.Builder
-	b.Grow(len(text))
-	ends, rows := make([]uint32, 1, cells+1), make([]record, 0, lines)
-	r := newReader(text, s.opt.Separator)
-	for {
-		from := r.InputOffset()
-		fields, err := r.Read()
-		if err == io.EOF {
-			s.grid, s.rows = grid{b.String(), ends}, rows
-			return nil
+	s.text, s.starts, s.rows = text, make([]uint32, 0, cells+lines), make([]record, 0, lines)
+	var unquoted strings.Builder
+	if strings.Count(text, `"`) > lines {
+		unquoted.Grow(len(text))
+	}
+	src := &lineReader{text}
+	reader, simple := newReader(src, sep), strings.ContainsRune(separators, sep)
+	for line := 1; src.rest != ""; line++ {
+		at, first, raw := len(text)-len(src.rest), len(s.starts), src.line()
+		r := record{first: int32(first), line: int32(line)}
+		if simple && strings.IndexByte(raw, '"') < 0 || trim(raw) == "" {
+			// With no quotation mark, the cells are what lies between the separators.
+			src.rest = src.rest[len(raw):]
+			s.starts = appendStarts(s.starts, strings.TrimRight(raw, "\r\n"), byte(sep), at)
+		} else {
+			fields, err := reader.Read()
+			if err != nil {
+				return &Fault{Problem: fmt.Sprintf("%q cannot separate cells", sep), Setting: "Separator", Err: err}
+			}
+			if whole := text[at : len(text)-len(src.rest)]; len(whole) > len(raw) {
+				if !wellQuoted(whole, sep) {
+					return &Fault{Line: line, Problem: "a quotation mark opens a cell and does not close it; remove the mark or close the cell"}
+				}
+				line += strings.Count(whole, "\n") - 1
+			}
+			for _, f := range fields {
+				s.starts = append(s.starts, uint32(len(text))+1+uint32(unquoted.Len()))
+				unquoted.WriteString(f)
+				unquoted.WriteByte(0)
+			}
+			s.starts, s.unquoted = append(s.starts, uint32(len(text))+1+uint32(unquoted.Len())), unquoted.String()
 		}
-		if err != nil {
-			return &Fault{Problem: fmt.Sprintf("%q cannot separate cells", s.opt.Separator), Setting: "Separator", Err: err}
-		}
-		line, _ := r.FieldPos(0)
-		raw := text[from:r.InputOffset()]
-		if runsOn(raw, s.opt.Separator) {
-			return &Fault{Line: line, Problem: "a quotation mark opens a cell and does not close it; remove the mark or close the cell"}
-		}
-		first, size := len(ends)-1, b.Len()
-		for _, f := range fields {
-			b.WriteString(trim(f))
-			ends = append(ends, uint32(b.Len()))
-		}
+		r.size = int32(len(s.starts) - first - 1)
 		// A lone "" is how a file of one column writes a missing cell.
-		if b.Len() == size && strings.TrimSpace(raw) != `""` {
-			ends = ends[:first+1]
-			continue
+		if s.isBlank(r) && trim(raw) != `""` {
+			s.starts = s.starts[:first]
+		} else {
+			s.rows = append(s.rows, r)
 		}
-		rows = append(rows, record{int32(first), int32(len(fields)), int32(line)})
+	}
+	return nil
+}
+
+// appendStarts appends the offsets of the cells of line, which lies at the given offset.
+func appendStarts(starts []uint32, line string, sep byte, at int) []uint32 {
+	for {
+		starts = append(starts, uint32(at))
+		i := strings.IndexByte(line, sep)
+		if i < 0 {
+			return append(starts, uint32(at+len(line)+1))
+		}
+		line, at = line[i+1:], at+i+1
 	}
 }
 
@@ -181,73 +251,10 @@ func tooManyCells() *Fault {
 	return &Fault{Problem: fmt.Sprintf("the table is larger than the limit of %d cells", MaxCells)}
 }
 
-// runsOn reports whether a stray quotation mark has joined several lines
-// into the one record raw, which would lose rows.
-func runsOn(raw string, sep rune) bool {
-	if !strings.Contains(raw, `"`) || !strings.Contains(strings.TrimSpace(raw), "\n") {
-		return false
-	}
-	strict := newReader(raw, sep)
+// wellQuoted tells a cell of several lines from rows that a stray quotation mark has swallowed.
+func wellQuoted(record string, sep rune) bool {
+	strict := newReader(strings.NewReader(record), sep)
 	strict.LazyQuotes = false
 	_, err := strict.Read()
-	return err != nil
-}
-
-// separator returns the separator that leaves the most of the opening lines
-// inside numbers and dates.
-func separator(text string) rune {
-	var lines []string
-	for line := range strings.Lines(text[:min(len(text), 1<<18)]) {
-		if lines = append(lines, line); len(lines) == sampleRows {
-			break
-		}
-	}
-	head := strings.Join(lines, "")
-	best, most := ',', 0
-	for _, sep := range "\t;,|" {
-		if !strings.ContainsRune(head, sep) {
-			continue
-		}
-		score, r := 0, newReader(head, sep)
-		for fields, err := r.Read(); err == nil; fields, err = r.Read() {
-			if len(fields) == 1 {
-				continue
-			}
-			score++
-			for _, f := range fields {
-				if f = trim(f); classify(f).isValue() {
-					score += len(f)
-				}
-			}
-		}
-		if score > most {
-			best, most = sep, score
-		}
-	}
-	if best == ',' && oneColumn(lines) {
-		return ';'
-	}
-	return best
-}
-
-// oneColumn reports whether the commas in lines lie inside the numbers of a
-// single column: its header has none or, with no header, some number has none.
-func oneColumn(lines []string) bool {
-	header, numbers, commas, others := "", 0, 0, 0
-	for _, line := range lines {
-		line = trim(line)
-		switch c := classify(line); {
-		case c == numeric:
-			numbers++
-			commas += min(strings.Count(line, ","), 1)
-		case numbers == 0:
-			header = line
-		case c != blank:
-			others++
-		}
-	}
-	if commas == 0 || others > numbers/4 || strings.Contains(header, ",") {
-		return false
-	}
-	return commas < numbers || header != "" && !isRemark(header)
+	return err == nil
 }
