@@ -60,8 +60,8 @@ func sample(f func(float64) float64, xs, ys []float64, tol, slack float64) ([]po
 	s := sampler{f: f, tol: tol, slack: slack, points: make([]point, 1, len(xs))}
 	s.points[0] = point{xs[0], ys[0]}
 	for i, y := range ys {
-		if tol < 64*epsilon*math.Abs(y) {
-			return nil, roundingError(tol, point{xs[i], y})
+		if err := s.checkRounding(point{xs[i], y}); err != nil {
+			return nil, err
 		}
 	}
 	for i := 1; i < len(xs); i++ {
@@ -70,6 +70,13 @@ func sample(f func(float64) float64, xs, ys []float64, tol, slack float64) ([]po
 		}
 	}
 	return s.points, nil
+}
+
+func (s *sampler) checkRounding(p point) error {
+	if s.tol < 64*epsilon*math.Abs(p.y) {
+		return roundingError(s.tol, p)
+	}
+	return nil
 }
 
 func roundingError(tol float64, p point) error {
@@ -81,6 +88,9 @@ func (s *sampler) extend(b point) error {
 	a := s.points[len(s.points)-1]
 	if len(s.points) >= maxSamples {
 		return fmt.Errorf("f cannot be followed to within %.3g near x = %.6g: it takes over %d samples", s.tol, a.x, maxSamples)
+	}
+	if err := s.checkRounding(b); err != nil {
+		return err
 	}
 
 	// Two probes see an inflection that a midpoint would miss, and their

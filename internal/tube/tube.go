@@ -25,13 +25,13 @@ func Within(f func(float64) float64, lo, hi, tol float64) (xs, ys []float64, err
 		return nil, nil, err
 	}
 	// A tube far wider than f is tall would drown f in rounding.
-	_, height := extent(points)
+	size := magnitude(points)
 	u := newUnits(points)
 
 	// Rounding a knot moves a steep segment, which a narrower tube makes up for.
 	var stray point
 	for _, share := range [...]float64{0.999, 0.9, 0.5} {
-		knots := path(points, min(share*(tol-slack), height)/u.y)
+		knots := path(points, min(share*(tol-slack), size)/u.y)
 		var d float64
 		if stray, d = furthest(points, knots); d*u.y <= tol-slack {
 			xs, ys = u.restore(knots, lo, hi)
@@ -44,52 +44,60 @@ func Within(f func(float64) float64, lo, hi, tol float64) (xs, ys []float64, err
 // Segments returns the knots of the curve of n segments whose greatest
 // distance from f on [lo, hi] is least.
 func Segments(f func(float64) float64, lo, hi float64, n int) (xs, ys []float64, err error) {
-	xs, ys, err = Even(f, lo, hi, cells)
-	if err != nil {
+	low, high := math.Inf(1), math.Inf(-1) // the range of f, as far as it has been seen
+	watched := func(x float64) float64 {
+		y := f(x)
+		if !math.IsNaN(y) && !math.IsInf(y, 0) {
+			low, high = min(low, y), max(high, y)
+		}
+		return y
+	}
+	if xs, ys, err = Even(watched, lo, hi, cells); err != nil {
 		return nil, nil, err
 	}
 
 	// Sample ever more finely, until n segments are too few for the tolerance.
-	tol := math.MaxFloat64
-	var (
-		points, knots []point
-		u             units
-		enough        = math.Inf(1) // a tolerance that n segments meet
-	)
-	for {
-		if points, err = sample(f, xs, ys, tol, tol*slackShare); err != nil {
+	for tol, height := math.MaxFloat64, math.MaxFloat64; ; {
+		points, err := sample(watched, xs, ys, tol, tol*slackShare)
+		before := height
+		if height = min(high-low, math.MaxFloat64); height > 4*before {
+			tol = height // a peak has come to light
+			continue
+		}
+		if err != nil {
 			return nil, nil, err
 		}
-		size, height := extent(points)
-		noise := 256*epsilon*size + 256*epsilon*height*(max(-lo, hi)/(hi-lo))
+		tol = min(tol, height)
+		u := newUnits(points)
+		knots := path(points, tol/u.y)
+		used := float64(len(knots)-1) / float64(n)
+		noise := 256*epsilon*max(-low, high) + 256*epsilon*height*(max(-lo, hi)/(hi-lo))
 		least := max(1e-11*height, noise)
-		u = newUnits(points)
-		knots = path(points, min(tol, height)/u.y)
-		used := len(knots) - 1
-		if used > n || tol <= least {
-			break
+		if used > 1 {
+			knots = widen(points, tol/u.y, n)
+		} else if tol > least {
+			// For a smooth f the error falls as the square of the segment count.
+			tol = max(least, tol*min(0.5, max(1.0/64, 0.9*used*used)))
+			continue
 		}
-		// For a smooth f the error falls as the square of the segment count.
-		enough = min(tol, height)
-		tol = max(least, enough*min(0.5, max(1.0/64, 0.9*math.Pow(float64(used)/float64(n), 2))))
+		xs, ys = u.restore(knots, lo, hi)
+		return pad(xs, ys, n)
 	}
+}
 
-	for len(knots)-1 > n {
-		// Finer samples may have shown more of f, so enough is checked anew.
-		if knots = path(points, enough/u.y); len(knots)-1 > n {
-			tol, enough = enough, 2*enough
-		}
-	}
-	for enough > 1.001*tol {
-		mid := tol + (enough-tol)/2
-		if k := path(points, mid/u.y); len(k)-1 <= n {
-			knots, enough = k, mid
+// widen returns the path through the narrowest tube that n segments can thread,
+// given a radius that is too small.
+func widen(points []point, small float64, n int) (knots []point) {
+	large := math.Inf(1)
+	for large > 1.001*small {
+		radius := min(2*small, (small+large)/2)
+		if k := path(points, radius); len(k)-1 <= n {
+			knots, large = k, radius
 		} else {
-			tol = mid
+			small = radius
 		}
 	}
-	xs, ys = u.restore(knots, lo, hi)
-	return pad(xs, ys, n)
+	return knots
 }
 
 // pad splits segments evenly, keeping the curve as it is, until there are n.
@@ -113,13 +121,12 @@ func pad(xs, ys []float64, n int) (px, py []float64, err error) {
 	return px, py, nil
 }
 
-// extent returns the greatest |y| and the range of y.
-func extent(points []point) (size, height float64) {
-	low, high := points[0].y, points[0].y
+// magnitude returns the greatest |y|.
+func magnitude(points []point) (size float64) {
 	for _, p := range points {
-		low, high = min(low, p.y), max(high, p.y)
+		size = max(size, math.Abs(p.y))
 	}
-	return max(-low, high), min(high-low, math.MaxFloat64)
+	return size
 }
 
 // units are powers of two, so dividing by them is exact. They keep the
@@ -132,8 +139,7 @@ func newUnits(points []point) units {
 		_, exp := math.Frexp(v)
 		return math.Ldexp(1, exp-1)
 	}
-	size, _ := extent(points)
-	u := units{power(points[len(points)-1].x - points[0].x), power(size)}
+	u := units{power(points[len(points)-1].x - points[0].x), power(magnitude(points))}
 	for i, p := range points {
 		points[i] = point{p.x / u.x, p.y / u.y}
 	}
