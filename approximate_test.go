@@ -48,7 +48,7 @@ func TestApproximate(t *testing.T) {
 		{"sqrt", math.Sqrt, 0, 1, 1e-4, 2 / 0.04},
 		{"log", math.Log, 1e-100, 1, 1e-2, 100 * math.Ln10 / 0.4},
 		{"semicircle", func(x float64) float64 { return math.Sqrt(1 - x*x) }, -1, 1, 1e-5, 5.2441 / math.Sqrt(16e-5)},
-		{"peak", func(x float64) float64 { return math.Exp(-math.Pow((x-0.3137)/3e-5, 2)) }, 0, 1, 1e-3, 36},
+		{"peak", func(x float64) float64 { return math.Exp(-(x - 0.3137) * (x - 0.3137) / 9e-10) }, 0, 1, 1e-3, 36},
 		{"small steps", math.Floor, 0.5, 3.5, 0.6, 0},
 		{"huge", wave(1e300, 1e300), 0, 1e300, 1e297, sine(1e-3)},
 		{"tiny", wave(1e-300, 1e-300), 0, 1e-300, 1e-303, sine(1e-3)},

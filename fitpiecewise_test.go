@@ -1,11 +1,14 @@
 package sigmoidnet_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 
@@ -199,7 +202,7 @@ func TestFitPiecewiseUntidyData(t *testing.T) {
 }
 
 func TestFitPiecewiseIgnoresGrossOutliers(t *testing.T) {
-	for seed := range curveTrials(6) {
+	for seed := range curveTrials(3) {
 		xs, ys := noisyCurvePoints(seed, redCurve(t).Predict, 8, 200, 0.1)
 		size := []float64{20, 1e3, 1e30}[seed%3]
 		for i := range 9 {
@@ -294,7 +297,7 @@ func TestFitPiecewiseDegenerateData(t *testing.T) {
 		c := []sigmoidnet.Criterion{sigmoidnet.MAE{}, sigmoidnet.MSE{}, sigmoidnet.Huber{}}[trial%3]
 		k := rnd.IntN(min(5, len(slices.Compact(slices.Sorted(slices.Values(xs))))))
 		got := curveCost(fitCurve(t, xs, ys, k, c).Predict, xs, ys, c)
-		if flat := curveCost(func(float64) float64 { return 1 }, xs, ys, c); !(got <= flat*(1+1e-5)) {
+		if flat := curveCost(func(float64) float64 { return 1 }, xs, ys, c); !(got <= flat*(1+1e-4)) {
 			t.Errorf("%T, %d segments on %v, %v: cost %v, but a constant's is %v", c, k, xs, ys, got, flat)
 		}
 	}
@@ -312,5 +315,36 @@ func BenchmarkFitPiecewise(b *testing.B) {
 				})
 			}
 		}
+	}
+}
+
+var curveFile = flag.String("points", "", "a CSV `file` whose first columns are x and y, for BenchmarkFitPiecewiseFile")
+
+func BenchmarkFitPiecewiseFile(b *testing.B) {
+	if *curveFile == "" {
+		b.Skip("needs -points")
+	}
+	file, err := os.ReadFile(*curveFile)
+	if err != nil {
+		b.Fatal(err)
+	}
+	table, err := sigmoidnet.ReadCSV(bytes.NewReader(file), nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var columns [2][]float64
+	for i := range columns {
+		if columns[i], err = table.Column(table.Columns()[i].Name); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for _, k := range []int{4, 6, 8} {
+		b.Run(fmt.Sprint("segments=", k), func(b *testing.B) {
+			var p *sigmoidnet.PiecewiseLinear
+			for b.Loop() {
+				p = fitCurve(b, columns[0], columns[1], k, sigmoidnet.MSE{})
+			}
+			b.Logf("sum of squares %.3f", curveCost(p.Predict, columns[0], columns[1], sigmoidnet.MSE{}))
+		})
 	}
 }

@@ -33,7 +33,7 @@ func (j *job) choose(d *data) curve {
 
 	best := p.descend(plans.plan(1), fair)
 	last := best
-	noise, exact := p.dispersion(best)
+	_, exact := p.dispersion(best)
 	for k := 2; k <= most && k < len(best.knots)+patience && !exact && !j.stopped(); k++ {
 		depth, rounds := fair, 10
 		if j.criterion != nil {
@@ -46,6 +46,7 @@ func (j *job) choose(d *data) curve {
 			last = p.polish(last.knots)
 		}
 
+		var noise float64
 		noise, exact = p.dispersion(last)
 		free := n - float64(2*k)
 		added := len(last.knots) - len(best.knots)

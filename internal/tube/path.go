@@ -59,7 +59,7 @@ func path(f []point, radius float64) []point {
 	var knots []point
 	window := line{f[0], f[0]}
 	var behind *wall // the wall that stopped the previous segment
-	fresh := true // the segment has no limits yet
+	fresh := true    // the segment has no limits yet
 	for i := 1; i < len(f); i++ {
 		for _, pair := range [...][2]*wall{{floor, ceiling}, {ceiling, floor}} {
 			w, other := pair[0], pair[1]
