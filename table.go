@@ -267,6 +267,8 @@ func (t *Table) find(name string) (int, error) {
 	err := &CSVError{Problem: fmt.Sprintf("no column is named %q; the columns are %s", name, strings.Join(names, ", "))}
 	if strings.Contains(err.Problem, `\x`) {
 		err.Problem, err.Setting = err.Problem+", and the file is not in UTF-8", "Encoding"
+	} else if !t.sheet.Headed {
+		err.Problem, err.Setting = err.Problem+", since no header was found", "HeaderLine"
 	}
 	return 0, err
 }

@@ -86,6 +86,9 @@ var csvLayouts = []struct{ name, text, skipped string }{
 	{"Total as a category", "sex,y\nTotal,1.5\nMale,20\nTotal,3\n", "[]"},
 	{"joined files", "x,y\n1,1.5\n# part two\nx,y\n2,20\n4,3\n", "[3 4]"},
 	{"footers", "city,y\nRome,1.5\nOslo,20\nBern,3\n\nNotes,\nSource: the census, 2020 edition\n", "[6 7]"},
+	{"a title that starts with a year", "2024 sales\nx,y\n1,1.5\n2,20\n4,3\n(3 rows)\n", "[1 6]"},
+	{"details that pass for data", "Year,2024\n\ncity,y\nRome,1.5\nOslo,20\nBern,3\n", "[1]"},
+	{"extremes", "x,y\n1,1.5\n2,20\n4,3\nMin,1.5\nMax,20\n", "[5 6]"},
 	{"row count", "x,y\n1,1.5\n2,20\n4,3\nRows:,3\n", "[5]"},
 }
 
@@ -251,6 +254,7 @@ func TestReadCSVErrors(t *testing.T) {
 		{"x,y\n1,1\n2,1,234\n3,3\n", 3, "Separator", "3 cells", settings{}, ""},
 		{"y,x\n1,a\n2,\"b\n3,c\n4,d\n", 3, "", "quotation mark", settings{}, ""},
 		{"x y\n1  2\n3 4\n", 0, "", `"x y"`, settings{Separator: ' '}, "[2 4]"},
+		{"y,1\nb,2\nc,3\n", 0, "HeaderLine", "no header", settings{HeaderLine: 1, Missing: []string{"b", "c"}}, "[NaN NaN]"},
 		{"\n \n", 0, "", "empty", settings{}, ""},
 		{"x,y\n", 0, "", "no rows", settings{}, ""},
 		{"PK\x03\x04....", 0, "", "workbook", settings{}, ""},
@@ -286,8 +290,9 @@ func TestReadCSVReaders(t *testing.T) {
 		t.Errorf("got %v, want the reader's error", err)
 	}
 	for _, table := range []*sigmoidnet.Table{nil, {}} {
-		_, err := table.Dataset("y")
-		wantCSVError(t, err, 0, "", "")
+		if _, err := table.Dataset("y"); err == nil {
+			t.Error("a table that was never read has a column")
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 type Sheet struct {
 	Columns []*Column
 	Skipped []Skipped
+	Headed  bool
 
 	grid
 	rows   []record
@@ -317,7 +318,7 @@ func (c *Column) Words(limit int) (codes []int32, words []string, fault *Fault) 
 			byCell[cell] = s
 		}
 		codes[i] = s.code
-		if s.uses++; s.code >= 0 && s.uses > most[s.code] {
+		if s.uses++; s.code >= 0 && (s.uses > most[s.code] || s.uses == most[s.code] && len(cell) < len(words[s.code])) {
 			words[s.code], most[s.code] = cell, s.uses
 		}
 	}

@@ -24,10 +24,7 @@ func hasWord(cell, list string) bool {
 func (s *Sheet) isTotal(r record) bool {
 	fields := s.fields(r)
 	for j, cell := range fields[:min(len(fields), len(s.usual))] {
-		if !hasSummaryWord(cell) {
-			continue
-		}
-		if s.usual[j].isValue() {
+		if s.usual[j].isValue() && classify(cell) == word && hasWord(cell, summaries+"min max minimum maximum count std stdev sd ") {
 			return true
 		}
 		// Among words, Total or Average may be a category like any other.
@@ -81,7 +78,8 @@ func (s *Sheet) dropFooter() {
 		r := s.rows[i]
 		l := s.look(r)
 		short := int(r.size) < s.width
-		note := len(s.fields(r)) == 0 || l.foreign(width) && (s.usual[0].isValue() || i >= apart) ||
+		count := short && l.filled == 1 && strings.Contains(l.first, " row") // as in (3 rows)
+		note := count || len(s.fields(r)) == 0 || l.foreign(width) && (s.usual[0].isValue() || i >= apart) ||
 			l.labelled && (i >= apart || isRemark(l.first)) || i >= apart && strings.Contains(l.first, ": ") ||
 			l.values == 0 && s.typed > 0 && (isRemark(l.first) && l.filled <= 2 || l.filled == 1 && !isMissing(l.first) && (i >= apart || short))
 		if !note && !s.isTotal(r) && !s.addsUp(l) {

@@ -25,13 +25,15 @@ func (s *Sheet) findTable() *Fault {
 			return &Fault{Line: line, Problem: "there is no header on this line", Setting: "HeaderLine"}
 		}
 	case line == 0:
-		h = s.findHeader()
+		if h = s.findHeader(); h < 0 {
+			h = s.headerBelowDetails()
+		}
 	}
 	var header record
 	if h >= 0 {
-		header, start = s.rows[h], h+1
+		header, start, s.Headed = s.rows[h], h+1, true
 	}
-	for start < len(s.rows) && s.precedesData(s.rows[start], h >= 0) {
+	for start < len(s.rows) && s.precedesData(s.rows[start]) {
 		start++
 	}
 	for i, r := range s.rows[:start] {
@@ -174,6 +176,17 @@ func (s *Sheet) findHeader() int {
 	return best
 }
 
+// headerBelowDetails finds a header that a blank line parts from details which
+// pass for data, such as "Year,2024". It returns -1 if there is none.
+func (s *Sheet) headerBelowDetails() int {
+	for i := 1; i < min(len(s.rows)/2+1, len(s.rows)-1, sampleRows); i++ {
+		if s.gap(i) > s.gap(i+1) && s.naming(s.rows[i]) == 2*len(s.usual) && s.look(s.rows[i]).words > 0 {
+			return i
+		}
+	}
+	return -1
+}
+
 // gap returns the number of lines from row i-1 to row i.
 func (s *Sheet) gap(i int) int32 { return s.rows[i].line - s.rows[i-1].line }
 
@@ -236,10 +249,10 @@ func (s *Sheet) isUnits(r record) bool {
 }
 
 // precedesData reports whether r, the first row left, is a title, units or more of the header.
-func (s *Sheet) precedesData(r record, headed bool) bool {
+func (s *Sheet) precedesData(r record) bool {
 	l := s.look(r)
-	return l.filled == 0 && len(s.fields(r)) == 0 || l.foreign(len(s.usual)) || headed && s.isUnits(r) ||
-		!headed && (isRemark(l.first) && l.filled < len(s.usual) || l.filled == 1 && l.values == 0 && len(s.usual) > 1) ||
+	return l.filled == 0 && len(s.fields(r)) == 0 || l.foreign(len(s.usual)) || s.Headed && s.isUnits(r) ||
+		!s.Headed && (isRemark(l.first) && l.filled < len(s.usual) || l.filled == 1 && l.values == 0 && len(s.usual) > 1) ||
 		s.isTotal(r)
 }
 

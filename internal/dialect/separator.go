@@ -52,7 +52,7 @@ func oneColumn(lines []string) bool {
 		case c == numeric:
 			numbers++
 			commas += min(strings.Count(line, ","), 1)
-		case numbers == 0:
+		case commas == 0:
 			header = line
 		case c != blank:
 			others++
