@@ -112,7 +112,11 @@ func (s *sampler) extend(b point) error {
 		straight = straight && 1.6*math.Abs(p.y-line{a, b}.at(x)) <= s.slack
 	}
 	if n == 0 && math.Abs(b.y-a.y) > 2*(s.tol-s.slack) {
-		return fmt.Errorf("f jumps by %.3g at x = %v, too far for a continuous curve to stay within %.3g", b.y-a.y, b.x, s.tol)
+		x := b.x
+		if a.x == 0 {
+			x = 0 // rather than 5e-324
+		}
+		return fmt.Errorf("f jumps by %.3g at x = %.15g, too far for a continuous curve to stay within %.3g", b.y-a.y, x, s.tol)
 	}
 	if straight {
 		s.points = append(s.points, b)
