@@ -289,6 +289,10 @@ func TestReadCSVReaders(t *testing.T) {
 	if _, err := sigmoidnet.ReadCSV(iotest.ErrReader(io.ErrClosedPipe), nil); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v, want the reader's error", err)
 	}
+	stream := iotest.HalfReader(strings.NewReader("y\n" + strings.Repeat("123456789\n", 1000)))
+	if table, err := sigmoidnet.ReadCSV(stream, nil); err != nil || table.Len() != 1000 {
+		t.Errorf("a stream of unknown size: %v", err)
+	}
 	for _, table := range []*sigmoidnet.Table{nil, {}} {
 		if _, err := table.Dataset("y"); err == nil {
 			t.Error("a table that was never read has a column")

@@ -124,15 +124,26 @@ func decode(r io.Reader, enc encoding.Encoding) (string, *Fault) {
 	if enc == nil {
 		enc = encoding.Nop // bytes that are not UTF-8 stay distinct
 	}
-	var b strings.Builder
-	b.Grow(int(size))
-	_, err := io.Copy(&b, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(enc.NewDecoder())), MaxBytes+1))
-	text := b.String()
+	r = transform.NewReader(r, unicode.BOMOverride(enc.NewDecoder()))
+
+	// A stream comes in pieces, since one growing buffer would copy it many times.
+	var pieces []string
+	for n, total := size+1, int64(0); ; n = min(2*n+4096, 1<<24) {
+		var b strings.Builder
+		b.Grow(int(n))
+		read, err := io.Copy(&b, io.LimitReader(r, n))
+		if err != nil {
+			return "", &Fault{Problem: "reading the file: " + err.Error(), Err: err}
+		}
+		if total += read; total > MaxBytes {
+			return "", tooLarge
+		}
+		if pieces = append(pieces, b.String()); read < n {
+			break
+		}
+	}
+	text := strings.Join(pieces, "")
 	switch {
-	case err != nil:
-		return "", &Fault{Problem: "reading the file: " + err.Error(), Err: err}
-	case len(text) > MaxBytes:
-		return "", tooLarge
 	case strings.HasPrefix(text, "PK\x03\x04"), strings.HasPrefix(text, "\xd0\xcf\x11\xe0"), strings.HasPrefix(text, "\x1f\x8b"):
 		return "", &Fault{Problem: "the file is a workbook or an archive; save the table as CSV"}
 	case strings.Count(text[:min(len(text), 64)], "\x00") > min(len(text), 64)/4:
