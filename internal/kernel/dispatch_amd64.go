@@ -41,13 +41,13 @@ func mul[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, ad
 		span(b, (k-1)*ldb+n), ldb*s, m, n*s, k, add)
 }
 
-func dot[T float](dst, a []T, lda int, v []T, init T) {
+func dot[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
 	if active == Portable {
-		dotGo(dst, a, lda, v, init)
+		dotGo(c, ldc, a, lda, b, ldb, m, n, k, add)
 		return
 	}
-	s, m, n := sizeOf[T](), len(dst), len(v)
-	dotAsm(variant(s), span(dst, m), span(a, (m-1)*lda+n), lda*s, span(v, n), m, n*s, (*byte)(unsafe.Pointer(&init)))
+	s := sizeOf[T]()
+	dotAsm(variant(s), span(c, (m-1)*ldc+n), ldc*s, span(a, (m-1)*lda+k), lda*s, span(b, (n-1)*ldb+k), ldb*s, m, n, k*s, add)
 }
 
 // activate needs a whole number of vectors.
@@ -94,6 +94,17 @@ func gather[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int
 	}
 	d, s := sizeOf[D](), sizeOf[S]()
 	gatherAsm(variant(d)<<4|s, span(dst, (m-1)*ldd+n), ldd*d, from, lds*s, list, m, n)
+}
+
+// gatherT leaves it to the caller to check that the listed rows are in src.
+func gatherT[T float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
+	m := len(rows)
+	if active == Portable || m < lanes[float64]() || n == 1 {
+		gatherTGo(dst, ldd, src, lds, rows, n)
+		return
+	}
+	d := sizeOf[T]()
+	gatherTAsm(variant(d)<<4|8, span(dst, (n-1)*ldd+m), ldd*d, span(src, n), lds*8, span(rows, m), m, n)
 }
 
 func addScaled(dst []float64, alpha float64, s []float64) {

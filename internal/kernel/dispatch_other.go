@@ -13,7 +13,14 @@ func gather[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int
 	gatherGo(dst, ldd, src, lds, rows, m, n)
 }
 
-func dot[T float](dst, a []T, lda int, v []T, init T)         { dotGo(dst, a, lda, v, init) }
+func gatherT[T float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
+	gatherTGo(dst, ldd, src, lds, rows, n)
+}
+
+func dot[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
+	dotGo(c, ldc, a, lda, b, ldb, m, n, k, add)
+}
+
 func activate[T float](act Activation, a []T, floor T)        { activateGo(act, a, floor) }
 func chain[T float](act Activation, a []T, lda int, u, v []T) { chainGo(act, a, lda, u, v) }
 func residuals[T float](p, y, w []T, c *costs[T]) T           { return residualsGo(p, y, w, c) }

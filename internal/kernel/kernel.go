@@ -45,7 +45,7 @@ func lanes[T float]() int {
 	if active == Portable {
 		return 1
 	}
-	return 16 << active / sizeOf[T]()
+	return 16 << (active & 3) / sizeOf[T]()
 }
 
 // Activation is σ, numbered as in the root package.
@@ -88,7 +88,7 @@ func (n Net) Predict(theta, x []float64) float64 {
 		h := copy(buf[:], b[i:n.Hidden])
 		mul(buf[:], 0, x, 0, 1, theta[i:], n.Hidden, 1, h, n.Inputs, true)
 		activate(n.Act, buf[:roundUp(h, lanes[float64]())], predictFloor)
-		dot(y[:], buf[:], 0, c[i:i+h], y[0])
+		dot(y[:], 0, buf[:], 0, c[i:], 0, 1, 1, h, true)
 	}
 	return y[0]
 }

@@ -72,7 +72,7 @@ tile6:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      fresh9
+	JE      skip9
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -105,7 +105,7 @@ tile6:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-fresh9:
+skip9:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -216,7 +216,7 @@ next8:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      fresh12
+	JE      skip12
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -244,7 +244,7 @@ next8:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-fresh12:
+skip12:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -341,7 +341,7 @@ next11:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      fresh15
+	JE      skip15
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -364,7 +364,7 @@ next11:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-fresh15:
+skip15:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -447,7 +447,7 @@ next14:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      fresh18
+	JE      skip18
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -465,7 +465,7 @@ next14:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-fresh18:
+skip18:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -531,7 +531,7 @@ next17:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      fresh21
+	JE      skip21
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -544,7 +544,7 @@ next17:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-fresh21:
+skip21:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -593,7 +593,7 @@ next20:
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	CMPB    add+88(FP), $0x00
-	JE      fresh23
+	JE      skip23
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -601,7 +601,7 @@ next20:
 	VMOVUPS 192(SI), Z3
 	ADDQ    ldc+16(FP), SI
 
-fresh23:
+skip23:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -692,7 +692,7 @@ tile26:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        fresh29
+	JE        skip29
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -725,7 +725,7 @@ tile26:
 	VMOVUPD.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-fresh29:
+skip29:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -836,7 +836,7 @@ next28:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        fresh32
+	JE        skip32
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -864,7 +864,7 @@ next28:
 	VMOVUPD.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-fresh32:
+skip32:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -961,7 +961,7 @@ next31:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        fresh35
+	JE        skip35
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -984,7 +984,7 @@ next31:
 	VMOVUPD.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-fresh35:
+skip35:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1067,7 +1067,7 @@ next34:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh38
+	JE        skip38
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1085,7 +1085,7 @@ next34:
 	VMOVUPD.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh38:
+skip38:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1151,7 +1151,7 @@ next37:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        fresh41
+	JE        skip41
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1164,7 +1164,7 @@ next37:
 	VMOVUPD.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-fresh41:
+skip41:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1213,7 +1213,7 @@ next40:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh43
+	JE        skip43
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1221,7 +1221,7 @@ next40:
 	VMOVUPD.Z 192(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh43:
+skip43:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1306,7 +1306,7 @@ tile46:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        fresh49
+	JE        skip49
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1333,7 +1333,7 @@ tile46:
 	VMOVUPD.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-fresh49:
+skip49:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1426,7 +1426,7 @@ next48:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        fresh52
+	JE        skip52
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1449,7 +1449,7 @@ next48:
 	VMOVUPD.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-fresh52:
+skip52:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1531,7 +1531,7 @@ next51:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh55
+	JE        skip55
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1550,7 +1550,7 @@ next51:
 	VMOVUPD.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh55:
+skip55:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1621,7 +1621,7 @@ next54:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        fresh58
+	JE        skip58
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1636,7 +1636,7 @@ next54:
 	VMOVUPD.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-fresh58:
+skip58:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1693,7 +1693,7 @@ next57:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh61
+	JE        skip61
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1704,7 +1704,7 @@ next57:
 	VMOVUPD.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh61:
+skip61:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1747,14 +1747,14 @@ next60:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        fresh63
+	JE        skip63
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
 	VMOVUPD.Z 128(SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-fresh63:
+skip63:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1830,7 +1830,7 @@ tile66:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh69
+	JE        skip69
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -1851,7 +1851,7 @@ tile66:
 	VMOVUPD.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh69:
+skip69:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1926,7 +1926,7 @@ next68:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        fresh72
+	JE        skip72
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -1944,7 +1944,7 @@ next68:
 	VMOVUPD.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-fresh72:
+skip72:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2011,7 +2011,7 @@ next71:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        fresh75
+	JE        skip75
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2026,7 +2026,7 @@ next71:
 	VMOVUPD.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-fresh75:
+skip75:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2085,7 +2085,7 @@ next74:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh78
+	JE        skip78
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2097,7 +2097,7 @@ next74:
 	VMOVUPD.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh78:
+skip78:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2145,7 +2145,7 @@ next77:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh81
+	JE        skip81
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2154,7 +2154,7 @@ next77:
 	VMOVUPD.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh81:
+skip81:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2191,13 +2191,13 @@ next80:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        fresh83
+	JE        skip83
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-fresh83:
+skip83:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2262,7 +2262,7 @@ tile85:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh88
+	JE        skip88
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2277,7 +2277,7 @@ tile85:
 	VMOVUPD.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh88:
+skip88:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2334,7 +2334,7 @@ next87:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        fresh91
+	JE        skip91
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2347,7 +2347,7 @@ next87:
 	VMOVUPD.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-fresh91:
+skip91:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2399,7 +2399,7 @@ next90:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh94
+	JE        skip94
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2410,7 +2410,7 @@ next90:
 	VMOVUPD.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh94:
+skip94:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2457,7 +2457,7 @@ next93:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        fresh97
+	JE        skip97
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2466,7 +2466,7 @@ next93:
 	VMOVUPD.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-fresh97:
+skip97:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2505,14 +2505,14 @@ next96:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        fresh100
+	JE        skip100
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPD.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-fresh100:
+skip100:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2543,12 +2543,12 @@ next99:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        fresh102
+	JE        skip102
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 
-fresh102:
+skip102:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2645,7 +2645,7 @@ tile108:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      fresh111
+	JE      skip111
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2678,7 +2678,7 @@ tile108:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-fresh111:
+skip111:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2789,7 +2789,7 @@ next110:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      fresh114
+	JE      skip114
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2817,7 +2817,7 @@ next110:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-fresh114:
+skip114:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2914,7 +2914,7 @@ next113:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      fresh117
+	JE      skip117
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2937,7 +2937,7 @@ next113:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-fresh117:
+skip117:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3020,7 +3020,7 @@ next116:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      fresh120
+	JE      skip120
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3038,7 +3038,7 @@ next116:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-fresh120:
+skip120:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3104,7 +3104,7 @@ next119:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      fresh123
+	JE      skip123
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3117,7 +3117,7 @@ next119:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-fresh123:
+skip123:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3166,7 +3166,7 @@ next122:
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	CMPB    add+88(FP), $0x00
-	JE      fresh125
+	JE      skip125
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3174,7 +3174,7 @@ next122:
 	VMOVUPS 192(SI), Z3
 	ADDQ    ldc+16(FP), SI
 
-fresh125:
+skip125:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3265,7 +3265,7 @@ tile128:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        fresh131
+	JE        skip131
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3298,7 +3298,7 @@ tile128:
 	VMOVUPS.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-fresh131:
+skip131:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3409,7 +3409,7 @@ next130:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        fresh134
+	JE        skip134
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3437,7 +3437,7 @@ next130:
 	VMOVUPS.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-fresh134:
+skip134:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3534,7 +3534,7 @@ next133:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        fresh137
+	JE        skip137
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3557,7 +3557,7 @@ next133:
 	VMOVUPS.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-fresh137:
+skip137:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3640,7 +3640,7 @@ next136:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh140
+	JE        skip140
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3658,7 +3658,7 @@ next136:
 	VMOVUPS.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh140:
+skip140:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3724,7 +3724,7 @@ next139:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        fresh143
+	JE        skip143
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3737,7 +3737,7 @@ next139:
 	VMOVUPS.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-fresh143:
+skip143:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3786,7 +3786,7 @@ next142:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh145
+	JE        skip145
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3794,7 +3794,7 @@ next142:
 	VMOVUPS.Z 192(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh145:
+skip145:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3879,7 +3879,7 @@ tile148:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        fresh151
+	JE        skip151
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3906,7 +3906,7 @@ tile148:
 	VMOVUPS.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-fresh151:
+skip151:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3999,7 +3999,7 @@ next150:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        fresh154
+	JE        skip154
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4022,7 +4022,7 @@ next150:
 	VMOVUPS.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-fresh154:
+skip154:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4104,7 +4104,7 @@ next153:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh157
+	JE        skip157
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4123,7 +4123,7 @@ next153:
 	VMOVUPS.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh157:
+skip157:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4194,7 +4194,7 @@ next156:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        fresh160
+	JE        skip160
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4209,7 +4209,7 @@ next156:
 	VMOVUPS.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-fresh160:
+skip160:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4266,7 +4266,7 @@ next159:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh163
+	JE        skip163
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4277,7 +4277,7 @@ next159:
 	VMOVUPS.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh163:
+skip163:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4320,14 +4320,14 @@ next162:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        fresh165
+	JE        skip165
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
 	VMOVUPS.Z 128(SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-fresh165:
+skip165:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4403,7 +4403,7 @@ tile168:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        fresh171
+	JE        skip171
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4424,7 +4424,7 @@ tile168:
 	VMOVUPS.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-fresh171:
+skip171:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4499,7 +4499,7 @@ next170:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        fresh174
+	JE        skip174
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4517,7 +4517,7 @@ next170:
 	VMOVUPS.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-fresh174:
+skip174:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4584,7 +4584,7 @@ next173:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        fresh177
+	JE        skip177
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4599,7 +4599,7 @@ next173:
 	VMOVUPS.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-fresh177:
+skip177:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4658,7 +4658,7 @@ next176:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh180
+	JE        skip180
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4670,7 +4670,7 @@ next176:
 	VMOVUPS.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh180:
+skip180:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4718,7 +4718,7 @@ next179:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh183
+	JE        skip183
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4727,7 +4727,7 @@ next179:
 	VMOVUPS.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh183:
+skip183:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4764,13 +4764,13 @@ next182:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        fresh185
+	JE        skip185
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-fresh185:
+skip185:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4835,7 +4835,7 @@ tile187:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        fresh190
+	JE        skip190
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4850,7 +4850,7 @@ tile187:
 	VMOVUPS.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-fresh190:
+skip190:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4907,7 +4907,7 @@ next189:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        fresh193
+	JE        skip193
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4920,7 +4920,7 @@ next189:
 	VMOVUPS.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-fresh193:
+skip193:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4972,7 +4972,7 @@ next192:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        fresh196
+	JE        skip196
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4983,7 +4983,7 @@ next192:
 	VMOVUPS.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-fresh196:
+skip196:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5030,7 +5030,7 @@ next195:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        fresh199
+	JE        skip199
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5039,7 +5039,7 @@ next195:
 	VMOVUPS.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-fresh199:
+skip199:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5078,14 +5078,14 @@ next198:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        fresh202
+	JE        skip202
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPS.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-fresh202:
+skip202:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5116,12 +5116,12 @@ next201:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        fresh204
+	JE        skip204
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 
-fresh204:
+skip204:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5203,7 +5203,7 @@ tile210:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      fresh213
+	JE      skip213
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5224,7 +5224,7 @@ tile210:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-fresh213:
+skip213:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5299,7 +5299,7 @@ next212:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      fresh216
+	JE      skip216
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5317,7 +5317,7 @@ next212:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-fresh216:
+skip216:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5384,7 +5384,7 @@ next215:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      fresh219
+	JE      skip219
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5399,7 +5399,7 @@ next215:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-fresh219:
+skip219:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5458,7 +5458,7 @@ next218:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      fresh222
+	JE      skip222
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5470,7 +5470,7 @@ next218:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-fresh222:
+skip222:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5518,7 +5518,7 @@ next221:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      fresh225
+	JE      skip225
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5527,7 +5527,7 @@ next221:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-fresh225:
+skip225:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5564,13 +5564,13 @@ next224:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	CMPB    add+88(FP), $0x00
-	JE      fresh227
+	JE      skip227
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	ADDQ    ldc+16(FP), SI
 
-fresh227:
+skip227:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5640,7 +5640,7 @@ tile230:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         fresh233
+	JE         skip233
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5661,7 +5661,7 @@ tile230:
 	VMASKMOVPD 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-fresh233:
+skip233:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5736,7 +5736,7 @@ next232:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         fresh236
+	JE         skip236
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5754,7 +5754,7 @@ next232:
 	VMASKMOVPD 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-fresh236:
+skip236:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5821,7 +5821,7 @@ next235:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         fresh239
+	JE         skip239
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5836,7 +5836,7 @@ next235:
 	VMASKMOVPD 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-fresh239:
+skip239:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5895,7 +5895,7 @@ next238:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         fresh242
+	JE         skip242
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5907,7 +5907,7 @@ next238:
 	VMASKMOVPD 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-fresh242:
+skip242:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5955,7 +5955,7 @@ next241:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         fresh245
+	JE         skip245
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5964,7 +5964,7 @@ next241:
 	VMASKMOVPD 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-fresh245:
+skip245:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6001,13 +6001,13 @@ next244:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         fresh247
+	JE         skip247
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-fresh247:
+skip247:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6069,7 +6069,7 @@ tile249:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         fresh252
+	JE         skip252
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6084,7 +6084,7 @@ tile249:
 	VMASKMOVPD (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-fresh252:
+skip252:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6141,7 +6141,7 @@ next251:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         fresh255
+	JE         skip255
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6154,7 +6154,7 @@ next251:
 	VMASKMOVPD (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-fresh255:
+skip255:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6206,7 +6206,7 @@ next254:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         fresh258
+	JE         skip258
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6217,7 +6217,7 @@ next254:
 	VMASKMOVPD (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-fresh258:
+skip258:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6264,7 +6264,7 @@ next257:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         fresh261
+	JE         skip261
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6273,7 +6273,7 @@ next257:
 	VMASKMOVPD (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-fresh261:
+skip261:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6312,14 +6312,14 @@ next260:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         fresh264
+	JE         skip264
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPD (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-fresh264:
+skip264:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6350,12 +6350,12 @@ next263:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         fresh266
+	JE         skip266
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 
-fresh266:
+skip266:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6434,7 +6434,7 @@ tile271:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      fresh274
+	JE      skip274
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6455,7 +6455,7 @@ tile271:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-fresh274:
+skip274:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6530,7 +6530,7 @@ next273:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      fresh277
+	JE      skip277
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6548,7 +6548,7 @@ next273:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-fresh277:
+skip277:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6615,7 +6615,7 @@ next276:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      fresh280
+	JE      skip280
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6630,7 +6630,7 @@ next276:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-fresh280:
+skip280:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6689,7 +6689,7 @@ next279:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      fresh283
+	JE      skip283
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6701,7 +6701,7 @@ next279:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-fresh283:
+skip283:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6749,7 +6749,7 @@ next282:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      fresh286
+	JE      skip286
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6758,7 +6758,7 @@ next282:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-fresh286:
+skip286:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6795,13 +6795,13 @@ next285:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	CMPB    add+88(FP), $0x00
-	JE      fresh288
+	JE      skip288
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	ADDQ    ldc+16(FP), SI
 
-fresh288:
+skip288:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6871,7 +6871,7 @@ tile291:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         fresh294
+	JE         skip294
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -6892,7 +6892,7 @@ tile291:
 	VMASKMOVPS 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-fresh294:
+skip294:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6967,7 +6967,7 @@ next293:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         fresh297
+	JE         skip297
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -6985,7 +6985,7 @@ next293:
 	VMASKMOVPS 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-fresh297:
+skip297:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7052,7 +7052,7 @@ next296:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         fresh300
+	JE         skip300
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7067,7 +7067,7 @@ next296:
 	VMASKMOVPS 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-fresh300:
+skip300:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7126,7 +7126,7 @@ next299:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         fresh303
+	JE         skip303
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7138,7 +7138,7 @@ next299:
 	VMASKMOVPS 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-fresh303:
+skip303:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7186,7 +7186,7 @@ next302:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         fresh306
+	JE         skip306
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7195,7 +7195,7 @@ next302:
 	VMASKMOVPS 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-fresh306:
+skip306:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7232,13 +7232,13 @@ next305:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         fresh308
+	JE         skip308
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-fresh308:
+skip308:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7300,7 +7300,7 @@ tile310:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         fresh313
+	JE         skip313
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7315,7 +7315,7 @@ tile310:
 	VMASKMOVPS (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-fresh313:
+skip313:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7372,7 +7372,7 @@ next312:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         fresh316
+	JE         skip316
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7385,7 +7385,7 @@ next312:
 	VMASKMOVPS (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-fresh316:
+skip316:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7437,7 +7437,7 @@ next315:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         fresh319
+	JE         skip319
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7448,7 +7448,7 @@ next315:
 	VMASKMOVPS (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-fresh319:
+skip319:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7495,7 +7495,7 @@ next318:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         fresh322
+	JE         skip322
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7504,7 +7504,7 @@ next318:
 	VMASKMOVPS (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-fresh322:
+skip322:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7543,14 +7543,14 @@ next321:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         fresh325
+	JE         skip325
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPS (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-fresh325:
+skip325:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7581,12 +7581,12 @@ next324:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         fresh327
+	JE         skip327
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 
-fresh327:
+skip327:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7631,868 +7631,1094 @@ DATA mask<>+48(SB)/8, $0x0000000000000000
 DATA mask<>+56(SB)/8, $0x0000000000000000
 GLOBL mask<>(SB), RODATA|NOPTR, $64
 
-// func dotAsm(variant int, dst *byte, a *byte, lda int, v *byte, m int, n int, init *byte)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
-TEXT ·dotAsm(SB), NOSPLIT, $0-64
+// func dotAsm(variant int, c *byte, ldc int, a *byte, lda int, b *byte, ldb int, m int, n int, k int, add bool)
+// Requires: AVX, AVX512F, BMI2, FMA3
+TEXT ·dotAsm(SB), NOSPLIT, $0-81
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000028
 	JNE  next2
 
 	// AVX-512, float64
-	MOVQ         dst+8(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         lda+24(FP), DX
-	MOVQ         m+40(FP), BX
-	MOVQ         init+56(FP), SI
-	VBROADCASTSD (SI), Z0
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $0x0000003f, SI
-	SHRQ         $0x03, SI
-	INCQ         SI
-	MOVQ         $0x0000ffff, DI
-	BZHIQ        SI, DI, DI
-	KMOVW        DI, K1
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $-64, SI
-	MOVQ         v+32(FP), DI
-	ADDQ         SI, DI
-	VMOVUPD.Z    (DI), K1, Z1
-	CMPQ         BX, $0x00000008
-	JL           done4
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  k+72(FP), DX
+	DECQ  DX
+	ANDQ  $0x0000003f, DX
+	SHRQ  $0x03, DX
+	INCQ  DX
+	MOVQ  $0x0000ffff, BX
+	BZHIQ DX, BX, BX
+	KMOVW BX, K1
+	MOVQ  k+72(FP), DX
+	DECQ  DX
+	ANDQ  $-64, DX
+	MOVQ  m+56(FP), BX
 
 loop3:
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	LEAQ   (R8)(DX*2), R9
-	ADDQ   DX, R9
-	MOVQ   v+32(FP), R10
-	LEAQ   (R9)(DX*1), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R11
-	CMPQ   R11, $0x00000040
-	JL     done6
+	MOVQ      AX, SI
+	MOVQ      b+40(FP), DI
+	MOVQ      ldb+48(FP), R8
+	MOVQ      n+64(FP), R9
+	VMOVUPD.Z (CX)(DX*1), K1, Z0
+	CMPQ      R9, $0x00000008
+	JL        done5
 
-loop5:
-	VMOVUPS     (R10), Z10
-	VFMADD231PD (DI), Z10, Z2
-	VFMADD231PD (DI)(DX*1), Z10, Z3
-	VFMADD231PD (DI)(DX*2), Z10, Z4
-	VFMADD231PD (R8), Z10, Z5
-	VFMADD231PD (R8)(DX*1), Z10, Z6
-	VFMADD231PD (R8)(DX*2), Z10, Z7
-	VFMADD231PD (R9), Z10, Z8
-	VFMADD231PD (R9)(DX*1), Z10, Z9
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	ADDQ        $0x00000040, R10
-	SUBQ        $0x00000040, R11
-	CMPQ        R11, $0x00000040
-	JGE         loop5
+loop4:
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*2), R11
+	ADDQ      R8, R11
+	LEAQ      (R11)(R8*2), R12
+	ADDQ      R8, R12
+	LEAQ      (R12)(R8*1), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	ADDQ      DX, R11
+	ADDQ      DX, R12
+	VMOVUPD.Z (R10), K1, Z1
+	VMULPD    Z0, Z1, Z1
+	VMOVUPD.Z (R10)(R8*1), K1, Z2
+	VMULPD    Z0, Z2, Z2
+	VMOVUPD.Z (R10)(R8*2), K1, Z3
+	VMULPD    Z0, Z3, Z3
+	VMOVUPD.Z (R11), K1, Z4
+	VMULPD    Z0, Z4, Z4
+	VMOVUPD.Z (R11)(R8*1), K1, Z5
+	VMULPD    Z0, Z5, Z5
+	VMOVUPD.Z (R11)(R8*2), K1, Z6
+	VMULPD    Z0, Z6, Z6
+	VMOVUPD.Z (R12), K1, Z7
+	VMULPD    Z0, Z7, Z7
+	VMOVUPD.Z (R12)(R8*1), K1, Z8
+	VMULPD    Z0, Z8, Z8
+	MOVQ      DX, R13
+	CMPQ      R13, $0x00000040
+	JL        done7
 
-done6:
-	VMOVUPD.Z   (DI), K1, Z10
-	VFMADD231PD Z10, Z1, Z2
-	VMOVUPD.Z   (DI)(DX*1), K1, Z10
-	VFMADD231PD Z10, Z1, Z3
-	VMOVUPD.Z   (DI)(DX*2), K1, Z10
-	VFMADD231PD Z10, Z1, Z4
-	VMOVUPD.Z   (R8), K1, Z10
-	VFMADD231PD Z10, Z1, Z5
-	VMOVUPD.Z   (R8)(DX*1), K1, Z10
-	VFMADD231PD Z10, Z1, Z6
-	VMOVUPD.Z   (R8)(DX*2), K1, Z10
-	VFMADD231PD Z10, Z1, Z7
-	VMOVUPD.Z   (R9), K1, Z10
-	VFMADD231PD Z10, Z1, Z8
-	VMOVUPD.Z   (R9)(DX*1), K1, Z10
-	VFMADD231PD Z10, Z1, Z9
-	VUNPCKLPD   Z3, Z2, Z10
-	VUNPCKHPD   Z3, Z2, Z2
-	VADDPD      Z2, Z10, Z10
-	VUNPCKLPD   Z5, Z4, Z2
-	VUNPCKHPD   Z5, Z4, Z3
-	VADDPD      Z3, Z2, Z2
-	VUNPCKLPD   Z7, Z6, Z3
-	VUNPCKHPD   Z7, Z6, Z4
-	VADDPD      Z4, Z3, Z3
-	VUNPCKLPD   Z9, Z8, Z4
-	VUNPCKHPD   Z9, Z8, Z5
-	VADDPD      Z5, Z4, Z4
-	VSHUFF64X2  $0x88, Z2, Z10, Z5
-	VSHUFF64X2  $0xdd, Z2, Z10, Z2
-	VADDPD      Z2, Z5, Z5
-	VSHUFF64X2  $0x88, Z4, Z3, Z2
-	VSHUFF64X2  $0xdd, Z4, Z3, Z3
-	VADDPD      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z5, Z3
-	VSHUFF64X2  $0xdd, Z2, Z5, Z2
-	VADDPD      Z2, Z3, Z3
-	VADDPD      Z0, Z3, Z3
-	VMOVUPS     Z3, (AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
-	JGE         loop3
+loop6:
+	ADDQ        $-64, R10
+	ADDQ        $-64, R11
+	ADDQ        $-64, R12
+	VMOVUPS     -64(CX)(R13*1), Z9
+	VFMADD231PD (R10), Z9, Z1
+	VFMADD231PD (R10)(R8*1), Z9, Z2
+	VFMADD231PD (R10)(R8*2), Z9, Z3
+	VFMADD231PD (R11), Z9, Z4
+	VFMADD231PD (R11)(R8*1), Z9, Z5
+	VFMADD231PD (R11)(R8*2), Z9, Z6
+	VFMADD231PD (R12), Z9, Z7
+	VFMADD231PD (R12)(R8*1), Z9, Z8
+	SUBQ        $0x00000040, R13
+	CMPQ        R13, $0x00000040
+	JGE         loop6
 
-done4:
-	CMPQ BX, $0x00000004
-	JL   done8
+done7:
+	VUNPCKLPD  Z2, Z1, Z9
+	VUNPCKHPD  Z2, Z1, Z1
+	VUNPCKLPD  Z4, Z3, Z2
+	VUNPCKHPD  Z4, Z3, Z3
+	VUNPCKLPD  Z6, Z5, Z4
+	VUNPCKHPD  Z6, Z5, Z5
+	VUNPCKLPD  Z8, Z7, Z6
+	VUNPCKHPD  Z8, Z7, Z7
+	VADDPD     Z1, Z9, Z9
+	VADDPD     Z3, Z2, Z2
+	VADDPD     Z5, Z4, Z4
+	VADDPD     Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z2, Z9, Z1
+	VSHUFF64X2 $0xdd, Z2, Z9, Z2
+	VSHUFF64X2 $0x88, Z6, Z4, Z3
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VADDPD     Z2, Z1, Z1
+	VADDPD     Z4, Z3, Z3
+	VSHUFF64X2 $0x88, Z3, Z1, Z2
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VADDPD     Z1, Z2, Z2
+	CMPB       add+80(FP), $0x00
+	JE         skip8
+	VMOVUPS    (SI), Z1
+	VADDPD     Z1, Z2, Z2
 
-loop7:
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	MOVQ   v+32(FP), R9
-	LEAQ   (R8), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R10
-	CMPQ   R10, $0x00000040
-	JL     done10
+skip8:
+	VMOVUPS Z2, (SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop4
+
+done5:
+	CMPQ R9, $0x00000004
+	JL   done10
 
 loop9:
-	VMOVUPS     (R9), Z6
-	VFMADD231PD (DI), Z6, Z2
-	VFMADD231PD (DI)(DX*1), Z6, Z3
-	VFMADD231PD (DI)(DX*2), Z6, Z4
-	VFMADD231PD (R8), Z6, Z5
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x00000040, R10
-	CMPQ        R10, $0x00000040
-	JGE         loop9
-
-done10:
-	VMOVUPD.Z   (DI), K1, Z6
-	VFMADD231PD Z6, Z1, Z2
-	VMOVUPD.Z   (DI)(DX*1), K1, Z6
-	VFMADD231PD Z6, Z1, Z3
-	VMOVUPD.Z   (DI)(DX*2), K1, Z6
-	VFMADD231PD Z6, Z1, Z4
-	VMOVUPD.Z   (R8), K1, Z6
-	VFMADD231PD Z6, Z1, Z5
-	VUNPCKLPD   Z3, Z2, Z6
-	VUNPCKHPD   Z3, Z2, Z2
-	VADDPD      Z2, Z6, Z6
-	VUNPCKLPD   Z5, Z4, Z2
-	VUNPCKHPD   Z5, Z4, Z3
-	VADDPD      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z6, Z3
-	VSHUFF64X2  $0xdd, Z2, Z6, Z2
-	VADDPD      Z2, Z3, Z3
-	VSHUFF64X2  $0x88, Z3, Z3, Z2
-	VSHUFF64X2  $0xdd, Z3, Z3, Z3
-	VADDPD      Z3, Z2, Z2
-	VADDPD      Z0, Z2, Z2
-	VMOVUPS     Y2, (AX)
-	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
-	JGE         loop7
-
-done8:
-	CMPQ BX, $0x00000001
-	JL   done12
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*2), R11
+	ADDQ      R8, R11
+	LEAQ      (R11), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	ADDQ      DX, R11
+	VMOVUPD.Z (R10), K1, Z1
+	VMULPD    Z0, Z1, Z1
+	VMOVUPD.Z (R10)(R8*1), K1, Z2
+	VMULPD    Z0, Z2, Z2
+	VMOVUPD.Z (R10)(R8*2), K1, Z3
+	VMULPD    Z0, Z3, Z3
+	VMOVUPD.Z (R11), K1, Z4
+	VMULPD    Z0, Z4, Z4
+	MOVQ      DX, R12
+	CMPQ      R12, $0x00000040
+	JL        done12
 
 loop11:
-	VXORPS Z2, Z2, Z2
-	MOVQ   CX, DI
-	MOVQ   v+32(FP), R8
-	LEAQ   (DI), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R9
-	CMPQ   R9, $0x00000040
-	JL     done14
-
-loop13:
-	VMOVUPS     (R8), Z3
-	VFMADD231PD (DI), Z3, Z2
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	SUBQ        $0x00000040, R9
-	CMPQ        R9, $0x00000040
-	JGE         loop13
-
-done14:
-	VMOVUPD.Z   (DI), K1, Z3
-	VFMADD231PD Z3, Z1, Z2
-	VUNPCKLPD   Z2, Z2, Z3
-	VUNPCKHPD   Z2, Z2, Z2
-	VADDPD      Z2, Z3, Z3
-	VSHUFF64X2  $0x88, Z3, Z3, Z2
-	VSHUFF64X2  $0xdd, Z3, Z3, Z3
-	VADDPD      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z2, Z3
-	VSHUFF64X2  $0xdd, Z2, Z2, Z2
-	VADDPD      Z2, Z3, Z3
-	VADDPD      Z0, Z3, Z3
-	VMOVSD      X3, (AX)
-	ADDQ        $0x00000008, AX
-	SUBQ        $0x00000001, BX
-	CMPQ        BX, $0x00000001
+	ADDQ        $-64, R10
+	ADDQ        $-64, R11
+	VMOVUPS     -64(CX)(R12*1), Z5
+	VFMADD231PD (R10), Z5, Z1
+	VFMADD231PD (R10)(R8*1), Z5, Z2
+	VFMADD231PD (R10)(R8*2), Z5, Z3
+	VFMADD231PD (R11), Z5, Z4
+	SUBQ        $0x00000040, R12
+	CMPQ        R12, $0x00000040
 	JGE         loop11
 
 done12:
-	JMP done1
+	VUNPCKLPD  Z2, Z1, Z5
+	VUNPCKHPD  Z2, Z1, Z1
+	VUNPCKLPD  Z4, Z3, Z2
+	VUNPCKHPD  Z4, Z3, Z3
+	VADDPD     Z1, Z5, Z5
+	VADDPD     Z3, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z5, Z1
+	VSHUFF64X2 $0xdd, Z2, Z5, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPD     Z1, Z2, Z2
+	CMPB       add+80(FP), $0x00
+	JE         skip13
+	VMOVUPS    (SI), Y1
+	VADDPD     Y1, Y2, Y2
 
-next2:
-	CMPQ AX, $0x00000024
-	JNE  next15
+skip13:
+	VMOVUPS Y2, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop9
 
-	// AVX-512, float32
-	MOVQ         dst+8(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         lda+24(FP), DX
-	MOVQ         m+40(FP), BX
-	MOVQ         init+56(FP), SI
-	VBROADCASTSS (SI), Z0
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $0x0000003f, SI
-	SHRQ         $0x02, SI
-	INCQ         SI
-	MOVQ         $0x0000ffff, DI
-	BZHIQ        SI, DI, DI
-	KMOVW        DI, K1
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $-64, SI
-	MOVQ         v+32(FP), DI
-	ADDQ         SI, DI
-	VMOVUPS.Z    (DI), K1, Z1
-	CMPQ         BX, $0x00000008
-	JL           done17
+done10:
+	CMPQ R9, $0x00000002
+	JL   done15
+
+loop14:
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*1), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	VMOVUPD.Z (R10), K1, Z1
+	VMULPD    Z0, Z1, Z1
+	VMOVUPD.Z (R10)(R8*1), K1, Z2
+	VMULPD    Z0, Z2, Z2
+	MOVQ      DX, R11
+	CMPQ      R11, $0x00000040
+	JL        done17
 
 loop16:
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	LEAQ   (R8)(DX*2), R9
-	ADDQ   DX, R9
-	MOVQ   v+32(FP), R10
-	LEAQ   (R9)(DX*1), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R11
-	CMPQ   R11, $0x00000040
-	JL     done19
-
-loop18:
-	VMOVUPS     (R10), Z10
-	VFMADD231PS (DI), Z10, Z2
-	VFMADD231PS (DI)(DX*1), Z10, Z3
-	VFMADD231PS (DI)(DX*2), Z10, Z4
-	VFMADD231PS (R8), Z10, Z5
-	VFMADD231PS (R8)(DX*1), Z10, Z6
-	VFMADD231PS (R8)(DX*2), Z10, Z7
-	VFMADD231PS (R9), Z10, Z8
-	VFMADD231PS (R9)(DX*1), Z10, Z9
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	ADDQ        $0x00000040, R10
+	ADDQ        $-64, R10
+	VMOVUPS     -64(CX)(R11*1), Z3
+	VFMADD231PD (R10), Z3, Z1
+	VFMADD231PD (R10)(R8*1), Z3, Z2
 	SUBQ        $0x00000040, R11
 	CMPQ        R11, $0x00000040
-	JGE         loop18
-
-done19:
-	VMOVUPS.Z   (DI), K1, Z10
-	VFMADD231PS Z10, Z1, Z2
-	VMOVUPS.Z   (DI)(DX*1), K1, Z10
-	VFMADD231PS Z10, Z1, Z3
-	VMOVUPS.Z   (DI)(DX*2), K1, Z10
-	VFMADD231PS Z10, Z1, Z4
-	VMOVUPS.Z   (R8), K1, Z10
-	VFMADD231PS Z10, Z1, Z5
-	VMOVUPS.Z   (R8)(DX*1), K1, Z10
-	VFMADD231PS Z10, Z1, Z6
-	VMOVUPS.Z   (R8)(DX*2), K1, Z10
-	VFMADD231PS Z10, Z1, Z7
-	VMOVUPS.Z   (R9), K1, Z10
-	VFMADD231PS Z10, Z1, Z8
-	VMOVUPS.Z   (R9)(DX*1), K1, Z10
-	VFMADD231PS Z10, Z1, Z9
-	VSHUFPS     $0x88, Z3, Z2, Z10
-	VSHUFPS     $0xdd, Z3, Z2, Z2
-	VADDPS      Z2, Z10, Z10
-	VSHUFPS     $0x88, Z5, Z4, Z2
-	VSHUFPS     $0xdd, Z5, Z4, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFPS     $0x88, Z7, Z6, Z3
-	VSHUFPS     $0xdd, Z7, Z6, Z4
-	VADDPS      Z4, Z3, Z3
-	VSHUFPS     $0x88, Z9, Z8, Z4
-	VSHUFPS     $0xdd, Z9, Z8, Z5
-	VADDPS      Z5, Z4, Z4
-	VSHUFPS     $0x88, Z2, Z10, Z5
-	VSHUFPS     $0xdd, Z2, Z10, Z2
-	VADDPS      Z2, Z5, Z5
-	VSHUFPS     $0x88, Z4, Z3, Z2
-	VSHUFPS     $0xdd, Z4, Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z5, Z3
-	VSHUFF64X2  $0xdd, Z2, Z5, Z2
-	VADDPS      Z2, Z3, Z3
-	VSHUFF64X2  $0x88, Z3, Z3, Z2
-	VSHUFF64X2  $0xdd, Z3, Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z2
-	VMOVUPS     Y2, (AX)
-	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
 	JGE         loop16
 
 done17:
-	CMPQ BX, $0x00000004
-	JL   done21
+	VUNPCKLPD  Z2, Z1, Z3
+	VUNPCKHPD  Z2, Z1, Z1
+	VADDPD     Z1, Z3, Z3
+	VSHUFF64X2 $0x88, Z3, Z3, Z1
+	VSHUFF64X2 $0xdd, Z3, Z3, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPD     Z1, Z2, Z2
+	CMPB       add+80(FP), $0x00
+	JE         skip18
+	VMOVUPS    (SI), X1
+	VADDPD     X1, X2, X2
 
-loop20:
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	MOVQ   v+32(FP), R9
-	LEAQ   (R8), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R10
-	CMPQ   R10, $0x00000040
-	JL     done23
+skip18:
+	VMOVUPS X2, (SI)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000002, R9
+	CMPQ    R9, $0x00000002
+	JGE     loop14
 
-loop22:
-	VMOVUPS     (R9), Z6
-	VFMADD231PS (DI), Z6, Z2
-	VFMADD231PS (DI)(DX*1), Z6, Z3
-	VFMADD231PS (DI)(DX*2), Z6, Z4
-	VFMADD231PS (R8), Z6, Z5
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x00000040, R10
-	CMPQ        R10, $0x00000040
-	JGE         loop22
+done15:
+	CMPQ R9, $0x00000001
+	JL   done20
 
-done23:
-	VMOVUPS.Z   (DI), K1, Z6
-	VFMADD231PS Z6, Z1, Z2
-	VMOVUPS.Z   (DI)(DX*1), K1, Z6
-	VFMADD231PS Z6, Z1, Z3
-	VMOVUPS.Z   (DI)(DX*2), K1, Z6
-	VFMADD231PS Z6, Z1, Z4
-	VMOVUPS.Z   (R8), K1, Z6
-	VFMADD231PS Z6, Z1, Z5
-	VSHUFPS     $0x88, Z3, Z2, Z6
-	VSHUFPS     $0xdd, Z3, Z2, Z2
-	VADDPS      Z2, Z6, Z6
-	VSHUFPS     $0x88, Z5, Z4, Z2
-	VSHUFPS     $0xdd, Z5, Z4, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFPS     $0x88, Z2, Z6, Z3
-	VSHUFPS     $0xdd, Z2, Z6, Z2
-	VADDPS      Z2, Z3, Z3
-	VSHUFF64X2  $0x88, Z3, Z3, Z2
-	VSHUFF64X2  $0xdd, Z3, Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z2, Z3
-	VSHUFF64X2  $0xdd, Z2, Z2, Z2
-	VADDPS      Z2, Z3, Z3
-	VADDPS      Z0, Z3, Z3
-	VMOVUPS     X3, (AX)
-	ADDQ        $0x00000010, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
-	JGE         loop20
+loop19:
+	MOVQ      DI, R10
+	LEAQ      (R10), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	VMOVUPD.Z (R10), K1, Z1
+	VMULPD    Z0, Z1, Z1
+	MOVQ      DX, R11
+	CMPQ      R11, $0x00000040
+	JL        done22
 
-done21:
-	CMPQ BX, $0x00000001
-	JL   done25
+loop21:
+	ADDQ        $-64, R10
+	VMOVUPS     -64(CX)(R11*1), Z2
+	VFMADD231PD (R10), Z2, Z1
+	SUBQ        $0x00000040, R11
+	CMPQ        R11, $0x00000040
+	JGE         loop21
 
-loop24:
-	VXORPS Z2, Z2, Z2
-	MOVQ   CX, DI
-	MOVQ   v+32(FP), R8
-	LEAQ   (DI), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R9
-	CMPQ   R9, $0x00000040
-	JL     done27
+done22:
+	VUNPCKLPD  Z1, Z1, Z2
+	VUNPCKHPD  Z1, Z1, Z1
+	VADDPD     Z1, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z2, Z1
+	VSHUFF64X2 $0xdd, Z2, Z2, Z2
+	VADDPD     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPD     Z1, Z2, Z2
+	CMPB       add+80(FP), $0x00
+	JE         skip23
+	VMOVSD     (SI), X1
+	VADDPD     X1, X2, X2
+
+skip23:
+	VMOVSD X2, (SI)
+	ADDQ   $0x00000008, SI
+	SUBQ   $0x00000001, R9
+	CMPQ   R9, $0x00000001
+	JGE    loop19
+
+done20:
+	ADDQ ldc+16(FP), AX
+	ADDQ lda+32(FP), CX
+	DECQ BX
+	JNZ  loop3
+	JMP  done1
+
+next2:
+	CMPQ AX, $0x00000024
+	JNE  next24
+
+	// AVX-512, float32
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  k+72(FP), DX
+	DECQ  DX
+	ANDQ  $0x0000003f, DX
+	SHRQ  $0x02, DX
+	INCQ  DX
+	MOVQ  $0x0000ffff, BX
+	BZHIQ DX, BX, BX
+	KMOVW BX, K1
+	MOVQ  k+72(FP), DX
+	DECQ  DX
+	ANDQ  $-64, DX
+	MOVQ  m+56(FP), BX
+
+loop25:
+	MOVQ      AX, SI
+	MOVQ      b+40(FP), DI
+	MOVQ      ldb+48(FP), R8
+	MOVQ      n+64(FP), R9
+	VMOVUPS.Z (CX)(DX*1), K1, Z0
+	CMPQ      R9, $0x00000008
+	JL        done27
 
 loop26:
-	VMOVUPS     (R8), Z3
-	VFMADD231PS (DI), Z3, Z2
-	ADDQ        $0x00000040, DI
-	ADDQ        $0x00000040, R8
-	SUBQ        $0x00000040, R9
-	CMPQ        R9, $0x00000040
-	JGE         loop26
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*2), R11
+	ADDQ      R8, R11
+	LEAQ      (R11)(R8*2), R12
+	ADDQ      R8, R12
+	LEAQ      (R12)(R8*1), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	ADDQ      DX, R11
+	ADDQ      DX, R12
+	VMOVUPS.Z (R10), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z2
+	VMULPS    Z0, Z2, Z2
+	VMOVUPS.Z (R10)(R8*2), K1, Z3
+	VMULPS    Z0, Z3, Z3
+	VMOVUPS.Z (R11), K1, Z4
+	VMULPS    Z0, Z4, Z4
+	VMOVUPS.Z (R11)(R8*1), K1, Z5
+	VMULPS    Z0, Z5, Z5
+	VMOVUPS.Z (R11)(R8*2), K1, Z6
+	VMULPS    Z0, Z6, Z6
+	VMOVUPS.Z (R12), K1, Z7
+	VMULPS    Z0, Z7, Z7
+	VMOVUPS.Z (R12)(R8*1), K1, Z8
+	VMULPS    Z0, Z8, Z8
+	MOVQ      DX, R13
+	CMPQ      R13, $0x00000040
+	JL        done29
+
+loop28:
+	ADDQ        $-64, R10
+	ADDQ        $-64, R11
+	ADDQ        $-64, R12
+	VMOVUPS     -64(CX)(R13*1), Z9
+	VFMADD231PS (R10), Z9, Z1
+	VFMADD231PS (R10)(R8*1), Z9, Z2
+	VFMADD231PS (R10)(R8*2), Z9, Z3
+	VFMADD231PS (R11), Z9, Z4
+	VFMADD231PS (R11)(R8*1), Z9, Z5
+	VFMADD231PS (R11)(R8*2), Z9, Z6
+	VFMADD231PS (R12), Z9, Z7
+	VFMADD231PS (R12)(R8*1), Z9, Z8
+	SUBQ        $0x00000040, R13
+	CMPQ        R13, $0x00000040
+	JGE         loop28
+
+done29:
+	VSHUFPS    $0x88, Z2, Z1, Z9
+	VSHUFPS    $0xdd, Z2, Z1, Z1
+	VSHUFPS    $0x88, Z4, Z3, Z2
+	VSHUFPS    $0xdd, Z4, Z3, Z3
+	VSHUFPS    $0x88, Z6, Z5, Z4
+	VSHUFPS    $0xdd, Z6, Z5, Z5
+	VSHUFPS    $0x88, Z8, Z7, Z6
+	VSHUFPS    $0xdd, Z8, Z7, Z7
+	VADDPS     Z1, Z9, Z9
+	VADDPS     Z3, Z2, Z2
+	VADDPS     Z5, Z4, Z4
+	VADDPS     Z7, Z6, Z6
+	VSHUFPS    $0x88, Z2, Z9, Z1
+	VSHUFPS    $0xdd, Z2, Z9, Z2
+	VSHUFPS    $0x88, Z6, Z4, Z3
+	VSHUFPS    $0xdd, Z6, Z4, Z4
+	VADDPS     Z2, Z1, Z1
+	VADDPS     Z4, Z3, Z3
+	VSHUFF64X2 $0x88, Z3, Z1, Z2
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VADDPS     Z1, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z2, Z1
+	VSHUFF64X2 $0xdd, Z2, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	CMPB       add+80(FP), $0x00
+	JE         skip30
+	VMOVUPS    (SI), Y2
+	VADDPS     Y2, Y1, Y1
+
+skip30:
+	VMOVUPS Y1, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop26
 
 done27:
-	VMOVUPS.Z   (DI), K1, Z3
-	VFMADD231PS Z3, Z1, Z2
-	VSHUFPS     $0x88, Z2, Z2, Z3
-	VSHUFPS     $0xdd, Z2, Z2, Z2
-	VADDPS      Z2, Z3, Z3
-	VSHUFPS     $0x88, Z3, Z3, Z2
-	VSHUFPS     $0xdd, Z3, Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VSHUFF64X2  $0x88, Z2, Z2, Z3
-	VSHUFF64X2  $0xdd, Z2, Z2, Z2
-	VADDPS      Z2, Z3, Z3
-	VSHUFF64X2  $0x88, Z3, Z3, Z2
-	VSHUFF64X2  $0xdd, Z3, Z3, Z3
-	VADDPS      Z3, Z2, Z2
-	VADDPS      Z0, Z2, Z2
-	VMOVSS      X2, (AX)
-	ADDQ        $0x00000004, AX
-	SUBQ        $0x00000001, BX
-	CMPQ        BX, $0x00000001
-	JGE         loop24
-
-done25:
-	JMP done1
-
-next15:
-	CMPQ AX, $0x00000018
-	JNE  next28
-
-	// AVX2, float64
-	MOVQ         dst+8(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         lda+24(FP), DX
-	MOVQ         m+40(FP), BX
-	MOVQ         init+56(FP), SI
-	VBROADCASTSD (SI), Y0
-	MOVQ         n+48(FP), SI
-	NEGQ         SI
-	ANDQ         $0x0000001f, SI
-	LEAQ         mask<>+0(SB), DI
-	VMOVUPS      (DI)(SI*1), Y1
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $-32, SI
-	MOVQ         v+32(FP), DI
-	ADDQ         SI, DI
-	VMASKMOVPD   (DI), Y1, Y2
-	CMPQ         BX, $0x00000008
-	JL           done30
-
-loop29:
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	LEAQ   (R8)(DX*2), R9
-	ADDQ   DX, R9
-	MOVQ   v+32(FP), R10
-	LEAQ   (R9)(DX*1), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R11
-	CMPQ   R11, $0x00000020
-	JL     done32
+	CMPQ R9, $0x00000004
+	JL   done32
 
 loop31:
-	VMOVUPS     (R10), Y11
-	VFMADD231PD (DI), Y11, Y3
-	VFMADD231PD (DI)(DX*1), Y11, Y4
-	VFMADD231PD (DI)(DX*2), Y11, Y5
-	VFMADD231PD (R8), Y11, Y6
-	VFMADD231PD (R8)(DX*1), Y11, Y7
-	VFMADD231PD (R8)(DX*2), Y11, Y8
-	VFMADD231PD (R9), Y11, Y9
-	VFMADD231PD (R9)(DX*1), Y11, Y10
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	ADDQ        $0x00000020, R9
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000020, R11
-	CMPQ        R11, $0x00000020
-	JGE         loop31
-
-done32:
-	VMASKMOVPD  (DI), Y1, Y11
-	VFMADD231PD Y11, Y2, Y3
-	VMASKMOVPD  (DI)(DX*1), Y1, Y11
-	VFMADD231PD Y11, Y2, Y4
-	VMASKMOVPD  (DI)(DX*2), Y1, Y11
-	VFMADD231PD Y11, Y2, Y5
-	VMASKMOVPD  (R8), Y1, Y11
-	VFMADD231PD Y11, Y2, Y6
-	VMASKMOVPD  (R8)(DX*1), Y1, Y11
-	VFMADD231PD Y11, Y2, Y7
-	VMASKMOVPD  (R8)(DX*2), Y1, Y11
-	VFMADD231PD Y11, Y2, Y8
-	VMASKMOVPD  (R9), Y1, Y11
-	VFMADD231PD Y11, Y2, Y9
-	VMASKMOVPD  (R9)(DX*1), Y1, Y11
-	VFMADD231PD Y11, Y2, Y10
-	VUNPCKLPD   Y4, Y3, Y11
-	VUNPCKHPD   Y4, Y3, Y3
-	VADDPD      Y3, Y11, Y11
-	VUNPCKLPD   Y6, Y5, Y3
-	VUNPCKHPD   Y6, Y5, Y4
-	VADDPD      Y4, Y3, Y3
-	VUNPCKLPD   Y8, Y7, Y4
-	VUNPCKHPD   Y8, Y7, Y5
-	VADDPD      Y5, Y4, Y4
-	VUNPCKLPD   Y10, Y9, Y5
-	VUNPCKHPD   Y10, Y9, Y6
-	VADDPD      Y6, Y5, Y5
-	VPERM2F128  $0x20, Y3, Y11, Y6
-	VPERM2F128  $0x31, Y3, Y11, Y3
-	VADDPD      Y3, Y6, Y6
-	VPERM2F128  $0x20, Y5, Y4, Y3
-	VPERM2F128  $0x31, Y5, Y4, Y4
-	VADDPD      Y4, Y3, Y3
-	VADDPD      Y0, Y6, Y6
-	VMOVUPS     Y6, (AX)
-	VADDPD      Y0, Y3, Y3
-	VMOVUPS     Y3, 32(AX)
-	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
-	JGE         loop29
-
-done30:
-	CMPQ BX, $0x00000004
-	JL   done34
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*2), R11
+	ADDQ      R8, R11
+	LEAQ      (R11), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	ADDQ      DX, R11
+	VMOVUPS.Z (R10), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z2
+	VMULPS    Z0, Z2, Z2
+	VMOVUPS.Z (R10)(R8*2), K1, Z3
+	VMULPS    Z0, Z3, Z3
+	VMOVUPS.Z (R11), K1, Z4
+	VMULPS    Z0, Z4, Z4
+	MOVQ      DX, R12
+	CMPQ      R12, $0x00000040
+	JL        done34
 
 loop33:
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	MOVQ   v+32(FP), R9
-	LEAQ   (R8), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R10
-	CMPQ   R10, $0x00000020
-	JL     done36
-
-loop35:
-	VMOVUPS     (R9), Y7
-	VFMADD231PD (DI), Y7, Y3
-	VFMADD231PD (DI)(DX*1), Y7, Y4
-	VFMADD231PD (DI)(DX*2), Y7, Y5
-	VFMADD231PD (R8), Y7, Y6
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	ADDQ        $0x00000020, R9
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
-	JGE         loop35
-
-done36:
-	VMASKMOVPD  (DI), Y1, Y7
-	VFMADD231PD Y7, Y2, Y3
-	VMASKMOVPD  (DI)(DX*1), Y1, Y7
-	VFMADD231PD Y7, Y2, Y4
-	VMASKMOVPD  (DI)(DX*2), Y1, Y7
-	VFMADD231PD Y7, Y2, Y5
-	VMASKMOVPD  (R8), Y1, Y7
-	VFMADD231PD Y7, Y2, Y6
-	VUNPCKLPD   Y4, Y3, Y7
-	VUNPCKHPD   Y4, Y3, Y3
-	VADDPD      Y3, Y7, Y7
-	VUNPCKLPD   Y6, Y5, Y3
-	VUNPCKHPD   Y6, Y5, Y4
-	VADDPD      Y4, Y3, Y3
-	VPERM2F128  $0x20, Y3, Y7, Y4
-	VPERM2F128  $0x31, Y3, Y7, Y3
-	VADDPD      Y3, Y4, Y4
-	VADDPD      Y0, Y4, Y4
-	VMOVUPS     Y4, (AX)
-	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
+	ADDQ        $-64, R10
+	ADDQ        $-64, R11
+	VMOVUPS     -64(CX)(R12*1), Z5
+	VFMADD231PS (R10), Z5, Z1
+	VFMADD231PS (R10)(R8*1), Z5, Z2
+	VFMADD231PS (R10)(R8*2), Z5, Z3
+	VFMADD231PS (R11), Z5, Z4
+	SUBQ        $0x00000040, R12
+	CMPQ        R12, $0x00000040
 	JGE         loop33
 
 done34:
-	CMPQ BX, $0x00000001
-	JL   done38
+	VSHUFPS    $0x88, Z2, Z1, Z5
+	VSHUFPS    $0xdd, Z2, Z1, Z1
+	VSHUFPS    $0x88, Z4, Z3, Z2
+	VSHUFPS    $0xdd, Z4, Z3, Z3
+	VADDPS     Z1, Z5, Z5
+	VADDPS     Z3, Z2, Z2
+	VSHUFPS    $0x88, Z2, Z5, Z1
+	VSHUFPS    $0xdd, Z2, Z5, Z2
+	VADDPS     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPS     Z1, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z2, Z1
+	VSHUFF64X2 $0xdd, Z2, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	CMPB       add+80(FP), $0x00
+	JE         skip35
+	VMOVUPS    (SI), X2
+	VADDPS     X2, X1, X1
 
-loop37:
-	VXORPS Y3, Y3, Y3
-	MOVQ   CX, DI
-	MOVQ   v+32(FP), R8
-	LEAQ   (DI), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R9
-	CMPQ   R9, $0x00000020
-	JL     done40
+skip35:
+	VMOVUPS X1, (SI)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop31
 
-loop39:
-	VMOVUPS     (R8), Y4
-	VFMADD231PD (DI), Y4, Y3
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000020, R9
-	CMPQ        R9, $0x00000020
-	JGE         loop39
+done32:
+	CMPQ R9, $0x00000002
+	JL   done37
 
-done40:
-	VMASKMOVPD  (DI), Y1, Y4
-	VFMADD231PD Y4, Y2, Y3
-	VUNPCKLPD   Y3, Y3, Y4
-	VUNPCKHPD   Y3, Y3, Y3
-	VADDPD      Y3, Y4, Y4
-	VPERM2F128  $0x20, Y4, Y4, Y3
-	VPERM2F128  $0x31, Y4, Y4, Y4
-	VADDPD      Y4, Y3, Y3
-	VADDPD      Y0, Y3, Y3
-	VMOVSD      X3, (AX)
-	ADDQ        $0x00000008, AX
-	SUBQ        $0x00000001, BX
-	CMPQ        BX, $0x00000001
-	JGE         loop37
+loop36:
+	MOVQ      DI, R10
+	LEAQ      (R10)(R8*1), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	VMOVUPS.Z (R10), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z2
+	VMULPS    Z0, Z2, Z2
+	MOVQ      DX, R11
+	CMPQ      R11, $0x00000040
+	JL        done39
 
-done38:
-	JMP done1
+loop38:
+	ADDQ        $-64, R10
+	VMOVUPS     -64(CX)(R11*1), Z3
+	VFMADD231PS (R10), Z3, Z1
+	VFMADD231PS (R10)(R8*1), Z3, Z2
+	SUBQ        $0x00000040, R11
+	CMPQ        R11, $0x00000040
+	JGE         loop38
 
-next28:
-	// AVX2, float32
-	MOVQ         dst+8(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         lda+24(FP), DX
-	MOVQ         m+40(FP), BX
-	MOVQ         init+56(FP), SI
-	VBROADCASTSS (SI), Y0
-	MOVQ         n+48(FP), SI
-	NEGQ         SI
-	ANDQ         $0x0000001f, SI
-	LEAQ         mask<>+0(SB), DI
-	VMOVUPS      (DI)(SI*1), Y1
-	MOVQ         n+48(FP), SI
-	DECQ         SI
-	ANDQ         $-32, SI
-	MOVQ         v+32(FP), DI
-	ADDQ         SI, DI
-	VMASKMOVPS   (DI), Y1, Y2
-	CMPQ         BX, $0x00000008
-	JL           done42
+done39:
+	VSHUFPS    $0x88, Z2, Z1, Z3
+	VSHUFPS    $0xdd, Z2, Z1, Z1
+	VADDPS     Z1, Z3, Z3
+	VSHUFPS    $0x88, Z3, Z3, Z1
+	VSHUFPS    $0xdd, Z3, Z3, Z2
+	VADDPS     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPS     Z1, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z2, Z1
+	VSHUFF64X2 $0xdd, Z2, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	CMPB       add+80(FP), $0x00
+	JE         skip40
+	VMOVSD     (SI), X2
+	VADDPS     X2, X1, X1
+
+skip40:
+	VMOVSD X1, (SI)
+	ADDQ   $0x00000008, SI
+	SUBQ   $0x00000002, R9
+	CMPQ   R9, $0x00000002
+	JGE    loop36
+
+done37:
+	CMPQ R9, $0x00000001
+	JL   done42
 
 loop41:
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	LEAQ   (R8)(DX*2), R9
-	ADDQ   DX, R9
-	MOVQ   v+32(FP), R10
-	LEAQ   (R9)(DX*1), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R11
-	CMPQ   R11, $0x00000020
-	JL     done44
+	MOVQ      DI, R10
+	LEAQ      (R10), DI
+	ADDQ      R8, DI
+	ADDQ      DX, R10
+	VMOVUPS.Z (R10), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	MOVQ      DX, R11
+	CMPQ      R11, $0x00000040
+	JL        done44
 
 loop43:
-	VMOVUPS     (R10), Y11
-	VFMADD231PS (DI), Y11, Y3
-	VFMADD231PS (DI)(DX*1), Y11, Y4
-	VFMADD231PS (DI)(DX*2), Y11, Y5
-	VFMADD231PS (R8), Y11, Y6
-	VFMADD231PS (R8)(DX*1), Y11, Y7
-	VFMADD231PS (R8)(DX*2), Y11, Y8
-	VFMADD231PS (R9), Y11, Y9
-	VFMADD231PS (R9)(DX*1), Y11, Y10
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	ADDQ        $0x00000020, R9
-	ADDQ        $0x00000020, R10
-	SUBQ        $0x00000020, R11
-	CMPQ        R11, $0x00000020
+	ADDQ        $-64, R10
+	VMOVUPS     -64(CX)(R11*1), Z2
+	VFMADD231PS (R10), Z2, Z1
+	SUBQ        $0x00000040, R11
+	CMPQ        R11, $0x00000040
 	JGE         loop43
 
 done44:
-	VMASKMOVPS  (DI), Y1, Y11
-	VFMADD231PS Y11, Y2, Y3
-	VMASKMOVPS  (DI)(DX*1), Y1, Y11
-	VFMADD231PS Y11, Y2, Y4
-	VMASKMOVPS  (DI)(DX*2), Y1, Y11
-	VFMADD231PS Y11, Y2, Y5
-	VMASKMOVPS  (R8), Y1, Y11
-	VFMADD231PS Y11, Y2, Y6
-	VMASKMOVPS  (R8)(DX*1), Y1, Y11
-	VFMADD231PS Y11, Y2, Y7
-	VMASKMOVPS  (R8)(DX*2), Y1, Y11
-	VFMADD231PS Y11, Y2, Y8
-	VMASKMOVPS  (R9), Y1, Y11
-	VFMADD231PS Y11, Y2, Y9
-	VMASKMOVPS  (R9)(DX*1), Y1, Y11
-	VFMADD231PS Y11, Y2, Y10
-	VSHUFPS     $0x88, Y4, Y3, Y11
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VADDPS      Y3, Y11, Y11
-	VSHUFPS     $0x88, Y6, Y5, Y3
-	VSHUFPS     $0xdd, Y6, Y5, Y4
-	VADDPS      Y4, Y3, Y3
-	VSHUFPS     $0x88, Y8, Y7, Y4
-	VSHUFPS     $0xdd, Y8, Y7, Y5
-	VADDPS      Y5, Y4, Y4
-	VSHUFPS     $0x88, Y10, Y9, Y5
-	VSHUFPS     $0xdd, Y10, Y9, Y6
-	VADDPS      Y6, Y5, Y5
-	VSHUFPS     $0x88, Y3, Y11, Y6
-	VSHUFPS     $0xdd, Y3, Y11, Y3
-	VADDPS      Y3, Y6, Y6
-	VSHUFPS     $0x88, Y5, Y4, Y3
-	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VPERM2F128  $0x20, Y3, Y6, Y4
-	VPERM2F128  $0x31, Y3, Y6, Y3
-	VADDPS      Y3, Y4, Y4
-	VADDPS      Y0, Y4, Y4
-	VMOVUPS     Y4, (AX)
-	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
-	JGE         loop41
+	VSHUFPS    $0x88, Z1, Z1, Z2
+	VSHUFPS    $0xdd, Z1, Z1, Z1
+	VADDPS     Z1, Z2, Z2
+	VSHUFPS    $0x88, Z2, Z2, Z1
+	VSHUFPS    $0xdd, Z2, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	VSHUFF64X2 $0x88, Z1, Z1, Z2
+	VSHUFF64X2 $0xdd, Z1, Z1, Z1
+	VADDPS     Z1, Z2, Z2
+	VSHUFF64X2 $0x88, Z2, Z2, Z1
+	VSHUFF64X2 $0xdd, Z2, Z2, Z2
+	VADDPS     Z2, Z1, Z1
+	CMPB       add+80(FP), $0x00
+	JE         skip45
+	VMOVSS     (SI), X2
+	VADDPS     X2, X1, X1
+
+skip45:
+	VMOVSS X1, (SI)
+	ADDQ   $0x00000004, SI
+	SUBQ   $0x00000001, R9
+	CMPQ   R9, $0x00000001
+	JGE    loop41
 
 done42:
-	CMPQ BX, $0x00000004
-	JL   done46
+	ADDQ ldc+16(FP), AX
+	ADDQ lda+32(FP), CX
+	DECQ BX
+	JNZ  loop25
+	JMP  done1
 
-loop45:
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	MOVQ   CX, DI
-	LEAQ   (DI)(DX*2), R8
-	ADDQ   DX, R8
-	MOVQ   v+32(FP), R9
-	LEAQ   (R8), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R10
-	CMPQ   R10, $0x00000020
-	JL     done48
+next24:
+	CMPQ AX, $0x00000018
+	JNE  next46
+
+	// AVX2, float64
+	MOVQ    c+8(FP), AX
+	MOVQ    a+24(FP), CX
+	MOVQ    k+72(FP), DX
+	NEGQ    DX
+	ANDQ    $0x0000001f, DX
+	LEAQ    mask<>+0(SB), BX
+	VMOVUPS (BX)(DX*1), Y0
+	MOVQ    k+72(FP), DX
+	DECQ    DX
+	ANDQ    $-32, DX
+	MOVQ    m+56(FP), BX
 
 loop47:
-	VMOVUPS     (R9), Y7
-	VFMADD231PS (DI), Y7, Y3
-	VFMADD231PS (DI)(DX*1), Y7, Y4
-	VFMADD231PS (DI)(DX*2), Y7, Y5
-	VFMADD231PS (R8), Y7, Y6
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	ADDQ        $0x00000020, R9
-	SUBQ        $0x00000020, R10
-	CMPQ        R10, $0x00000020
-	JGE         loop47
+	MOVQ       AX, SI
+	MOVQ       b+40(FP), DI
+	MOVQ       ldb+48(FP), R8
+	MOVQ       n+64(FP), R9
+	VMASKMOVPD (CX)(DX*1), Y0, Y1
+	CMPQ       R9, $0x00000008
+	JL         done49
 
-done48:
-	VMASKMOVPS  (DI), Y1, Y7
-	VFMADD231PS Y7, Y2, Y3
-	VMASKMOVPS  (DI)(DX*1), Y1, Y7
-	VFMADD231PS Y7, Y2, Y4
-	VMASKMOVPS  (DI)(DX*2), Y1, Y7
-	VFMADD231PS Y7, Y2, Y5
-	VMASKMOVPS  (R8), Y1, Y7
-	VFMADD231PS Y7, Y2, Y6
-	VSHUFPS     $0x88, Y4, Y3, Y7
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VADDPS      Y3, Y7, Y7
-	VSHUFPS     $0x88, Y6, Y5, Y3
-	VSHUFPS     $0xdd, Y6, Y5, Y4
-	VADDPS      Y4, Y3, Y3
-	VSHUFPS     $0x88, Y3, Y7, Y4
-	VSHUFPS     $0xdd, Y3, Y7, Y3
-	VADDPS      Y3, Y4, Y4
-	VPERM2F128  $0x20, Y4, Y4, Y3
-	VPERM2F128  $0x31, Y4, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VADDPS      Y0, Y3, Y3
-	VMOVUPS     X3, (AX)
-	ADDQ        $0x00000010, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
-	JGE         loop45
+loop48:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*2), R11
+	ADDQ       R8, R11
+	LEAQ       (R11)(R8*2), R12
+	ADDQ       R8, R12
+	LEAQ       (R12)(R8*1), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	ADDQ       DX, R11
+	ADDQ       DX, R12
+	VMASKMOVPD (R10), Y0, Y2
+	VMULPD     Y1, Y2, Y2
+	VMASKMOVPD (R10)(R8*1), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VMASKMOVPD (R10)(R8*2), Y0, Y4
+	VMULPD     Y1, Y4, Y4
+	VMASKMOVPD (R11), Y0, Y5
+	VMULPD     Y1, Y5, Y5
+	VMASKMOVPD (R11)(R8*1), Y0, Y6
+	VMULPD     Y1, Y6, Y6
+	VMASKMOVPD (R11)(R8*2), Y0, Y7
+	VMULPD     Y1, Y7, Y7
+	VMASKMOVPD (R12), Y0, Y8
+	VMULPD     Y1, Y8, Y8
+	VMASKMOVPD (R12)(R8*1), Y0, Y9
+	VMULPD     Y1, Y9, Y9
+	MOVQ       DX, R13
+	CMPQ       R13, $0x00000020
+	JL         done51
 
-done46:
-	CMPQ BX, $0x00000001
-	JL   done50
+loop50:
+	ADDQ        $-32, R10
+	ADDQ        $-32, R11
+	ADDQ        $-32, R12
+	VMOVUPS     -32(CX)(R13*1), Y10
+	VFMADD231PD (R10), Y10, Y2
+	VFMADD231PD (R10)(R8*1), Y10, Y3
+	VFMADD231PD (R10)(R8*2), Y10, Y4
+	VFMADD231PD (R11), Y10, Y5
+	VFMADD231PD (R11)(R8*1), Y10, Y6
+	VFMADD231PD (R11)(R8*2), Y10, Y7
+	VFMADD231PD (R12), Y10, Y8
+	VFMADD231PD (R12)(R8*1), Y10, Y9
+	SUBQ        $0x00000020, R13
+	CMPQ        R13, $0x00000020
+	JGE         loop50
 
-loop49:
-	VXORPS Y3, Y3, Y3
-	MOVQ   CX, DI
-	MOVQ   v+32(FP), R8
-	LEAQ   (DI), CX
-	ADDQ   DX, CX
-	MOVQ   SI, R9
-	CMPQ   R9, $0x00000020
-	JL     done52
+done51:
+	VUNPCKLPD  Y3, Y2, Y10
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKLPD  Y5, Y4, Y3
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKLPD  Y7, Y6, Y5
+	VUNPCKHPD  Y7, Y6, Y6
+	VUNPCKLPD  Y9, Y8, Y7
+	VUNPCKHPD  Y9, Y8, Y8
+	VADDPD     Y2, Y10, Y10
+	VADDPD     Y4, Y3, Y3
+	VADDPD     Y6, Y5, Y5
+	VADDPD     Y8, Y7, Y7
+	VPERM2F128 $0x20, Y3, Y10, Y2
+	VPERM2F128 $0x31, Y3, Y10, Y3
+	VPERM2F128 $0x20, Y7, Y5, Y4
+	VPERM2F128 $0x31, Y7, Y5, Y5
+	VADDPD     Y3, Y2, Y2
+	VADDPD     Y5, Y4, Y4
+	CMPB       add+80(FP), $0x00
+	JE         skip52
+	VMOVUPS    (SI), Y3
+	VADDPD     Y3, Y2, Y2
 
-loop51:
-	VMOVUPS     (R8), Y4
-	VFMADD231PS (DI), Y4, Y3
-	ADDQ        $0x00000020, DI
-	ADDQ        $0x00000020, R8
-	SUBQ        $0x00000020, R9
-	CMPQ        R9, $0x00000020
-	JGE         loop51
+skip52:
+	VMOVUPS Y2, (SI)
+	CMPB    add+80(FP), $0x00
+	JE      skip53
+	VMOVUPS 32(SI), Y2
+	VADDPD  Y2, Y4, Y4
 
-done52:
-	VMASKMOVPS  (DI), Y1, Y4
-	VFMADD231PS Y4, Y2, Y3
-	VSHUFPS     $0x88, Y3, Y3, Y4
-	VSHUFPS     $0xdd, Y3, Y3, Y3
-	VADDPS      Y3, Y4, Y4
-	VSHUFPS     $0x88, Y4, Y4, Y3
-	VSHUFPS     $0xdd, Y4, Y4, Y4
-	VADDPS      Y4, Y3, Y3
-	VPERM2F128  $0x20, Y3, Y3, Y4
-	VPERM2F128  $0x31, Y3, Y3, Y3
-	VADDPS      Y3, Y4, Y4
-	VADDPS      Y0, Y4, Y4
-	VMOVSS      X4, (AX)
-	ADDQ        $0x00000004, AX
-	SUBQ        $0x00000001, BX
-	CMPQ        BX, $0x00000001
-	JGE         loop49
+skip53:
+	VMOVUPS Y4, 32(SI)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop48
 
-done50:
+done49:
+	CMPQ R9, $0x00000004
+	JL   done55
+
+loop54:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*2), R11
+	ADDQ       R8, R11
+	LEAQ       (R11), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	ADDQ       DX, R11
+	VMASKMOVPD (R10), Y0, Y2
+	VMULPD     Y1, Y2, Y2
+	VMASKMOVPD (R10)(R8*1), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	VMASKMOVPD (R10)(R8*2), Y0, Y4
+	VMULPD     Y1, Y4, Y4
+	VMASKMOVPD (R11), Y0, Y5
+	VMULPD     Y1, Y5, Y5
+	MOVQ       DX, R12
+	CMPQ       R12, $0x00000020
+	JL         done57
+
+loop56:
+	ADDQ        $-32, R10
+	ADDQ        $-32, R11
+	VMOVUPS     -32(CX)(R12*1), Y6
+	VFMADD231PD (R10), Y6, Y2
+	VFMADD231PD (R10)(R8*1), Y6, Y3
+	VFMADD231PD (R10)(R8*2), Y6, Y4
+	VFMADD231PD (R11), Y6, Y5
+	SUBQ        $0x00000020, R12
+	CMPQ        R12, $0x00000020
+	JGE         loop56
+
+done57:
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKLPD  Y5, Y4, Y3
+	VUNPCKHPD  Y5, Y4, Y4
+	VADDPD     Y2, Y6, Y6
+	VADDPD     Y4, Y3, Y3
+	VPERM2F128 $0x20, Y3, Y6, Y2
+	VPERM2F128 $0x31, Y3, Y6, Y3
+	VADDPD     Y3, Y2, Y2
+	CMPB       add+80(FP), $0x00
+	JE         skip58
+	VMOVUPS    (SI), Y3
+	VADDPD     Y3, Y2, Y2
+
+skip58:
+	VMOVUPS Y2, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop54
+
+done55:
+	CMPQ R9, $0x00000002
+	JL   done60
+
+loop59:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*1), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	VMASKMOVPD (R10), Y0, Y2
+	VMULPD     Y1, Y2, Y2
+	VMASKMOVPD (R10)(R8*1), Y0, Y3
+	VMULPD     Y1, Y3, Y3
+	MOVQ       DX, R11
+	CMPQ       R11, $0x00000020
+	JL         done62
+
+loop61:
+	ADDQ        $-32, R10
+	VMOVUPS     -32(CX)(R11*1), Y4
+	VFMADD231PD (R10), Y4, Y2
+	VFMADD231PD (R10)(R8*1), Y4, Y3
+	SUBQ        $0x00000020, R11
+	CMPQ        R11, $0x00000020
+	JGE         loop61
+
+done62:
+	VUNPCKLPD  Y3, Y2, Y4
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y4, Y4
+	VPERM2F128 $0x20, Y4, Y4, Y2
+	VPERM2F128 $0x31, Y4, Y4, Y3
+	VADDPD     Y3, Y2, Y2
+	CMPB       add+80(FP), $0x00
+	JE         skip63
+	VMOVUPS    (SI), X3
+	VADDPD     X3, X2, X2
+
+skip63:
+	VMOVUPS X2, (SI)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000002, R9
+	CMPQ    R9, $0x00000002
+	JGE     loop59
+
+done60:
+	CMPQ R9, $0x00000001
+	JL   done65
+
+loop64:
+	MOVQ       DI, R10
+	LEAQ       (R10), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	VMASKMOVPD (R10), Y0, Y2
+	VMULPD     Y1, Y2, Y2
+	MOVQ       DX, R11
+	CMPQ       R11, $0x00000020
+	JL         done67
+
+loop66:
+	ADDQ        $-32, R10
+	VMOVUPS     -32(CX)(R11*1), Y3
+	VFMADD231PD (R10), Y3, Y2
+	SUBQ        $0x00000020, R11
+	CMPQ        R11, $0x00000020
+	JGE         loop66
+
+done67:
+	VUNPCKLPD  Y2, Y2, Y3
+	VUNPCKHPD  Y2, Y2, Y2
+	VADDPD     Y2, Y3, Y3
+	VPERM2F128 $0x20, Y3, Y3, Y2
+	VPERM2F128 $0x31, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	CMPB       add+80(FP), $0x00
+	JE         skip68
+	VMOVSD     (SI), X3
+	VADDPD     X3, X2, X2
+
+skip68:
+	VMOVSD X2, (SI)
+	ADDQ   $0x00000008, SI
+	SUBQ   $0x00000001, R9
+	CMPQ   R9, $0x00000001
+	JGE    loop64
+
+done65:
+	ADDQ ldc+16(FP), AX
+	ADDQ lda+32(FP), CX
+	DECQ BX
+	JNZ  loop47
+	JMP  done1
+
+next46:
+	// AVX2, float32
+	MOVQ    c+8(FP), AX
+	MOVQ    a+24(FP), CX
+	MOVQ    k+72(FP), DX
+	NEGQ    DX
+	ANDQ    $0x0000001f, DX
+	LEAQ    mask<>+0(SB), BX
+	VMOVUPS (BX)(DX*1), Y0
+	MOVQ    k+72(FP), DX
+	DECQ    DX
+	ANDQ    $-32, DX
+	MOVQ    m+56(FP), BX
+
+loop69:
+	MOVQ       AX, SI
+	MOVQ       b+40(FP), DI
+	MOVQ       ldb+48(FP), R8
+	MOVQ       n+64(FP), R9
+	VMASKMOVPS (CX)(DX*1), Y0, Y1
+	CMPQ       R9, $0x00000008
+	JL         done71
+
+loop70:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*2), R11
+	ADDQ       R8, R11
+	LEAQ       (R11)(R8*2), R12
+	ADDQ       R8, R12
+	LEAQ       (R12)(R8*1), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	ADDQ       DX, R11
+	ADDQ       DX, R12
+	VMASKMOVPS (R10), Y0, Y2
+	VMULPS     Y1, Y2, Y2
+	VMASKMOVPS (R10)(R8*1), Y0, Y3
+	VMULPS     Y1, Y3, Y3
+	VMASKMOVPS (R10)(R8*2), Y0, Y4
+	VMULPS     Y1, Y4, Y4
+	VMASKMOVPS (R11), Y0, Y5
+	VMULPS     Y1, Y5, Y5
+	VMASKMOVPS (R11)(R8*1), Y0, Y6
+	VMULPS     Y1, Y6, Y6
+	VMASKMOVPS (R11)(R8*2), Y0, Y7
+	VMULPS     Y1, Y7, Y7
+	VMASKMOVPS (R12), Y0, Y8
+	VMULPS     Y1, Y8, Y8
+	VMASKMOVPS (R12)(R8*1), Y0, Y9
+	VMULPS     Y1, Y9, Y9
+	MOVQ       DX, R13
+	CMPQ       R13, $0x00000020
+	JL         done73
+
+loop72:
+	ADDQ        $-32, R10
+	ADDQ        $-32, R11
+	ADDQ        $-32, R12
+	VMOVUPS     -32(CX)(R13*1), Y10
+	VFMADD231PS (R10), Y10, Y2
+	VFMADD231PS (R10)(R8*1), Y10, Y3
+	VFMADD231PS (R10)(R8*2), Y10, Y4
+	VFMADD231PS (R11), Y10, Y5
+	VFMADD231PS (R11)(R8*1), Y10, Y6
+	VFMADD231PS (R11)(R8*2), Y10, Y7
+	VFMADD231PS (R12), Y10, Y8
+	VFMADD231PS (R12)(R8*1), Y10, Y9
+	SUBQ        $0x00000020, R13
+	CMPQ        R13, $0x00000020
+	JGE         loop72
+
+done73:
+	VSHUFPS    $0x88, Y3, Y2, Y10
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VSHUFPS    $0x88, Y5, Y4, Y3
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y7, Y6, Y5
+	VSHUFPS    $0xdd, Y7, Y6, Y6
+	VSHUFPS    $0x88, Y9, Y8, Y7
+	VSHUFPS    $0xdd, Y9, Y8, Y8
+	VADDPS     Y2, Y10, Y10
+	VADDPS     Y4, Y3, Y3
+	VADDPS     Y6, Y5, Y5
+	VADDPS     Y8, Y7, Y7
+	VSHUFPS    $0x88, Y3, Y10, Y2
+	VSHUFPS    $0xdd, Y3, Y10, Y3
+	VSHUFPS    $0x88, Y7, Y5, Y4
+	VSHUFPS    $0xdd, Y7, Y5, Y5
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y5, Y4, Y4
+	VPERM2F128 $0x20, Y4, Y2, Y3
+	VPERM2F128 $0x31, Y4, Y2, Y2
+	VADDPS     Y2, Y3, Y3
+	CMPB       add+80(FP), $0x00
+	JE         skip74
+	VMOVUPS    (SI), Y2
+	VADDPS     Y2, Y3, Y3
+
+skip74:
+	VMOVUPS Y3, (SI)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop70
+
+done71:
+	CMPQ R9, $0x00000004
+	JL   done76
+
+loop75:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*2), R11
+	ADDQ       R8, R11
+	LEAQ       (R11), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	ADDQ       DX, R11
+	VMASKMOVPS (R10), Y0, Y2
+	VMULPS     Y1, Y2, Y2
+	VMASKMOVPS (R10)(R8*1), Y0, Y3
+	VMULPS     Y1, Y3, Y3
+	VMASKMOVPS (R10)(R8*2), Y0, Y4
+	VMULPS     Y1, Y4, Y4
+	VMASKMOVPS (R11), Y0, Y5
+	VMULPS     Y1, Y5, Y5
+	MOVQ       DX, R12
+	CMPQ       R12, $0x00000020
+	JL         done78
+
+loop77:
+	ADDQ        $-32, R10
+	ADDQ        $-32, R11
+	VMOVUPS     -32(CX)(R12*1), Y6
+	VFMADD231PS (R10), Y6, Y2
+	VFMADD231PS (R10)(R8*1), Y6, Y3
+	VFMADD231PS (R10)(R8*2), Y6, Y4
+	VFMADD231PS (R11), Y6, Y5
+	SUBQ        $0x00000020, R12
+	CMPQ        R12, $0x00000020
+	JGE         loop77
+
+done78:
+	VSHUFPS    $0x88, Y3, Y2, Y6
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VSHUFPS    $0x88, Y5, Y4, Y3
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VADDPS     Y2, Y6, Y6
+	VADDPS     Y4, Y3, Y3
+	VSHUFPS    $0x88, Y3, Y6, Y2
+	VSHUFPS    $0xdd, Y3, Y6, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERM2F128 $0x20, Y2, Y2, Y3
+	VPERM2F128 $0x31, Y2, Y2, Y2
+	VADDPS     Y2, Y3, Y3
+	CMPB       add+80(FP), $0x00
+	JE         skip79
+	VMOVUPS    (SI), X2
+	VADDPS     X2, X3, X3
+
+skip79:
+	VMOVUPS X3, (SI)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop75
+
+done76:
+	CMPQ R9, $0x00000002
+	JL   done81
+
+loop80:
+	MOVQ       DI, R10
+	LEAQ       (R10)(R8*1), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	VMASKMOVPS (R10), Y0, Y2
+	VMULPS     Y1, Y2, Y2
+	VMASKMOVPS (R10)(R8*1), Y0, Y3
+	VMULPS     Y1, Y3, Y3
+	MOVQ       DX, R11
+	CMPQ       R11, $0x00000020
+	JL         done83
+
+loop82:
+	ADDQ        $-32, R10
+	VMOVUPS     -32(CX)(R11*1), Y4
+	VFMADD231PS (R10), Y4, Y2
+	VFMADD231PS (R10)(R8*1), Y4, Y3
+	SUBQ        $0x00000020, R11
+	CMPQ        R11, $0x00000020
+	JGE         loop82
+
+done83:
+	VSHUFPS    $0x88, Y3, Y2, Y4
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VADDPS     Y2, Y4, Y4
+	VSHUFPS    $0x88, Y4, Y4, Y2
+	VSHUFPS    $0xdd, Y4, Y4, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERM2F128 $0x20, Y2, Y2, Y3
+	VPERM2F128 $0x31, Y2, Y2, Y2
+	VADDPS     Y2, Y3, Y3
+	CMPB       add+80(FP), $0x00
+	JE         skip84
+	VMOVSD     (SI), X2
+	VADDPS     X2, X3, X3
+
+skip84:
+	VMOVSD X3, (SI)
+	ADDQ   $0x00000008, SI
+	SUBQ   $0x00000002, R9
+	CMPQ   R9, $0x00000002
+	JGE    loop80
+
+done81:
+	CMPQ R9, $0x00000001
+	JL   done86
+
+loop85:
+	MOVQ       DI, R10
+	LEAQ       (R10), DI
+	ADDQ       R8, DI
+	ADDQ       DX, R10
+	VMASKMOVPS (R10), Y0, Y2
+	VMULPS     Y1, Y2, Y2
+	MOVQ       DX, R11
+	CMPQ       R11, $0x00000020
+	JL         done88
+
+loop87:
+	ADDQ        $-32, R10
+	VMOVUPS     -32(CX)(R11*1), Y3
+	VFMADD231PS (R10), Y3, Y2
+	SUBQ        $0x00000020, R11
+	CMPQ        R11, $0x00000020
+	JGE         loop87
+
+done88:
+	VSHUFPS    $0x88, Y2, Y2, Y3
+	VSHUFPS    $0xdd, Y2, Y2, Y2
+	VADDPS     Y2, Y3, Y3
+	VSHUFPS    $0x88, Y3, Y3, Y2
+	VSHUFPS    $0xdd, Y3, Y3, Y3
+	VADDPS     Y3, Y2, Y2
+	VPERM2F128 $0x20, Y2, Y2, Y3
+	VPERM2F128 $0x31, Y2, Y2, Y2
+	VADDPS     Y2, Y3, Y3
+	CMPB       add+80(FP), $0x00
+	JE         skip89
+	VMOVSS     (SI), X2
+	VADDPS     X2, X3, X3
+
+skip89:
+	VMOVSS X3, (SI)
+	ADDQ   $0x00000004, SI
+	SUBQ   $0x00000001, R9
+	CMPQ   R9, $0x00000001
+	JGE    loop85
+
+done86:
+	ADDQ ldc+16(FP), AX
+	ADDQ lda+32(FP), CX
+	DECQ BX
+	JNZ  loop69
+
 done1:
 	VZEROUPPER
 	RET
@@ -8655,10 +8881,81 @@ loop5:
 	JGE          loop5
 
 done6:
-	CMPQ CX, $0x00000040
+	CMPQ CX, $0x00000080
 	JL   done8
 
 loop7:
+	VMINPD       (AX)(DX*1), Z1, Z11
+	VMINPD       64(AX)(DX*1), Z1, Z12
+	VMOVAPS      Z2, Z13
+	VFNMADD231PD Z3, Z11, Z13
+	VMOVAPS      Z2, Z14
+	VFNMADD231PD Z3, Z12, Z14
+	VSUBPD       Z2, Z13, Z15
+	VSUBPD       Z2, Z14, Z16
+	VMOVAPS      Z11, Z11
+	VFMADD231PD  Z4, Z15, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD231PD  Z4, Z16, Z12
+	VMULPD       Z11, Z11, Z15
+	VMULPD       Z12, Z12, Z16
+	VMOVAPS      Z6, Z17
+	VFMADD231PD  Z7, Z15, Z17
+	VMOVAPS      Z6, Z18
+	VFMADD231PD  Z7, Z16, Z18
+	VMOVAPS      Z5, Z19
+	VFMADD231PD  Z17, Z15, Z19
+	VMOVAPS      Z5, Z17
+	VFMADD231PD  Z18, Z16, Z17
+	VMOVAPS      Z9, Z18
+	VFMADD231PD  Z10, Z15, Z18
+	VMOVAPS      Z9, Z20
+	VFMADD231PD  Z10, Z16, Z20
+	VMOVAPS      Z8, Z21
+	VFMADD231PD  Z18, Z15, Z21
+	VMOVAPS      Z8, Z15
+	VFMADD231PD  Z20, Z16, Z15
+	VMOVAPS      Z19, Z16
+	VFMADD231PD  Z21, Z11, Z16
+	VMOVAPS      Z17, Z18
+	VFMADD231PD  Z15, Z12, Z18
+	VMOVAPS      Z19, Z19
+	VFNMADD231PD Z21, Z11, Z19
+	VMOVAPS      Z17, Z11
+	VFNMADD231PD Z15, Z12, Z11
+	VPSLLQ       $0x34, Z13, Z12
+	VPSLLQ       $0x34, Z14, Z13
+	VMOVAPS      Z16, Z14
+	VFMADD231PD  Z12, Z19, Z14
+	VMOVAPS      Z18, Z12
+	VFMADD231PD  Z13, Z11, Z12
+	VDIVPD       Z14, Z16, Z11
+	VRCP14PD     Z12, Z13
+	VMOVAPS      Z5, Z14
+	VFNMADD231PD Z12, Z13, Z14
+	VMOVAPS      Z13, Z15
+	VFMADD231PD  Z14, Z13, Z15
+	VMULPD       Z15, Z18, Z13
+	VMOVAPS      Z18, Z14
+	VFNMADD231PD Z12, Z13, Z14
+	VMOVAPS      Z13, Z12
+	VFMADD231PD  Z14, Z15, Z12
+	VCMPPD       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z11, K1, Z11
+	VCMPPD       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z12, K1, Z12
+	VMOVUPS      Z11, (AX)(DX*1)
+	VMOVUPS      Z12, 64(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000080, CX
+	CMPQ         CX, $0x00000080
+	JGE          loop7
+
+done8:
+	CMPQ CX, $0x00000040
+	JL   done10
+
+loop9:
 	VMINPD       (AX)(DX*1), Z1, Z11
 	VMOVAPS      Z2, Z12
 	VFNMADD231PD Z3, Z11, Z12
@@ -8688,14 +8985,14 @@ loop7:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop7
+	JGE          loop9
 
-done8:
+done10:
 	JMP done3
 
 next4:
 	CMPQ         AX, $0x00000001
-	JNE          next9
+	JNE          next11
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD const4008000000000000<>+0(SB), Z2
@@ -8704,9 +9001,9 @@ next4:
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done11
+	JL           done13
 
-loop10:
+loop12:
 	VADDPD  (AX)(DX*1), Z2, Z4
 	VADDPD  64(AX)(DX*1), Z2, Z5
 	VADDPD  128(AX)(DX*1), Z2, Z6
@@ -8730,13 +9027,33 @@ loop10:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop10
+	JGE     loop12
 
-done11:
+done13:
+	CMPQ CX, $0x00000080
+	JL   done15
+
+loop14:
+	VADDPD  (AX)(DX*1), Z2, Z4
+	VADDPD  64(AX)(DX*1), Z2, Z5
+	VMULPD  Z3, Z4, Z4
+	VMULPD  Z3, Z5, Z5
+	VMAXPD  Z4, Z0, Z4
+	VMAXPD  Z5, Z0, Z5
+	VMINPD  Z4, Z1, Z4
+	VMINPD  Z5, Z1, Z5
+	VMOVUPS Z4, (AX)(DX*1)
+	VMOVUPS Z5, 64(AX)(DX*1)
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000080, CX
+	CMPQ    CX, $0x00000080
+	JGE     loop14
+
+done15:
 	CMPQ CX, $0x00000040
-	JL   done13
+	JL   done17
 
-loop12:
+loop16:
 	VADDPD  (AX)(DX*1), Z2, Z4
 	VMULPD  Z3, Z4, Z4
 	VMAXPD  Z4, Z0, Z4
@@ -8745,20 +9062,20 @@ loop12:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop12
+	JGE     loop16
 
-done13:
+done17:
 	JMP done3
 
-next9:
+next11:
 	VXORPS Z0, Z0, Z0
 	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000100
-	JL     done15
+	JL     done19
 
-loop14:
+loop18:
 	VMAXPD  (AX)(DX*1), Z0, Z1
 	VMAXPD  64(AX)(DX*1), Z0, Z2
 	VMAXPD  128(AX)(DX*1), Z0, Z3
@@ -8770,32 +9087,46 @@ loop14:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop14
+	JGE     loop18
 
-done15:
+done19:
+	CMPQ CX, $0x00000080
+	JL   done21
+
+loop20:
+	VMAXPD  (AX)(DX*1), Z0, Z1
+	VMAXPD  64(AX)(DX*1), Z0, Z2
+	VMOVUPS Z1, (AX)(DX*1)
+	VMOVUPS Z2, 64(AX)(DX*1)
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000080, CX
+	CMPQ    CX, $0x00000080
+	JGE     loop20
+
+done21:
 	CMPQ CX, $0x00000040
-	JL   done17
+	JL   done23
 
-loop16:
+loop22:
 	VMAXPD  (AX)(DX*1), Z0, Z1
 	VMOVUPS Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop16
+	JGE     loop22
 
-done17:
+done23:
 done3:
 	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next18
+	JNE  next24
 
 	// AVX-512, float32
 	MOVQ         act+8(FP), AX
 	CMPQ         AX, $0x00000000
-	JNE          next20
+	JNE          next26
 	MOVQ         floor+32(FP), AX
 	VBROADCASTSS (AX), Z0
 	VBROADCASTSS const41a0000041a00000<>+0(SB), Z1
@@ -8810,9 +9141,9 @@ next2:
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done22
+	JL           done28
 
-loop21:
+loop27:
 	VMINPS       (AX)(DX*1), Z1, Z9
 	VMINPS       64(AX)(DX*1), Z1, Z10
 	VMINPS       128(AX)(DX*1), Z1, Z11
@@ -8914,13 +9245,72 @@ loop21:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000100, CX
 	CMPQ         CX, $0x00000100
-	JGE          loop21
+	JGE          loop27
 
-done22:
+done28:
+	CMPQ CX, $0x00000080
+	JL   done30
+
+loop29:
+	VMINPS       (AX)(DX*1), Z1, Z9
+	VMINPS       64(AX)(DX*1), Z1, Z10
+	VMOVAPS      Z2, Z11
+	VFNMADD231PS Z3, Z9, Z11
+	VMOVAPS      Z2, Z12
+	VFNMADD231PS Z3, Z10, Z12
+	VSUBPS       Z2, Z11, Z13
+	VSUBPS       Z2, Z12, Z14
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z4, Z13, Z9
+	VMOVAPS      Z10, Z10
+	VFMADD231PS  Z4, Z14, Z10
+	VMULPS       Z9, Z9, Z13
+	VMULPS       Z10, Z10, Z14
+	VMOVAPS      Z5, Z15
+	VFMADD231PS  Z6, Z13, Z15
+	VMOVAPS      Z5, Z16
+	VFMADD231PS  Z6, Z14, Z16
+	VMOVAPS      Z7, Z17
+	VFMADD231PS  Z8, Z13, Z17
+	VMOVAPS      Z7, Z13
+	VFMADD231PS  Z8, Z14, Z13
+	VMOVAPS      Z15, Z14
+	VFMADD231PS  Z17, Z9, Z14
+	VMOVAPS      Z16, Z18
+	VFMADD231PS  Z13, Z10, Z18
+	VMOVAPS      Z15, Z15
+	VFNMADD231PS Z17, Z9, Z15
+	VMOVAPS      Z16, Z9
+	VFNMADD231PS Z13, Z10, Z9
+	VPSLLD       $0x17, Z11, Z10
+	VPSLLD       $0x17, Z12, Z11
+	VMOVAPS      Z14, Z12
+	VFMADD231PS  Z10, Z15, Z12
+	VMOVAPS      Z18, Z10
+	VFMADD231PS  Z11, Z9, Z10
+	VDIVPS       Z12, Z14, Z9
+	VRCP14PS     Z10, Z11
+	VMULPS       Z11, Z18, Z12
+	VMOVAPS      Z18, Z13
+	VFNMADD231PS Z10, Z12, Z13
+	VMOVAPS      Z12, Z10
+	VFMADD231PS  Z13, Z11, Z10
+	VCMPPS       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z9, K1, Z9
+	VCMPPS       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z10, K1, Z10
+	VMOVUPS      Z9, (AX)(DX*1)
+	VMOVUPS      Z10, 64(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000080, CX
+	CMPQ         CX, $0x00000080
+	JGE          loop29
+
+done30:
 	CMPQ CX, $0x00000040
-	JL   done24
+	JL   done32
 
-loop23:
+loop31:
 	VMINPS       (AX)(DX*1), Z1, Z9
 	VMOVAPS      Z2, Z10
 	VFNMADD231PS Z3, Z9, Z10
@@ -8946,14 +9336,14 @@ loop23:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop23
+	JGE          loop31
 
-done24:
-	JMP done19
+done32:
+	JMP done25
 
-next20:
+next26:
 	CMPQ         AX, $0x00000001
-	JNE          next25
+	JNE          next33
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS const3f8000003f800000<>+0(SB), Z1
 	VBROADCASTSS const4040000040400000<>+0(SB), Z2
@@ -8962,9 +9352,9 @@ next20:
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done27
+	JL           done35
 
-loop26:
+loop34:
 	VADDPS  (AX)(DX*1), Z2, Z4
 	VADDPS  64(AX)(DX*1), Z2, Z5
 	VADDPS  128(AX)(DX*1), Z2, Z6
@@ -8988,13 +9378,33 @@ loop26:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop26
+	JGE     loop34
 
-done27:
+done35:
+	CMPQ CX, $0x00000080
+	JL   done37
+
+loop36:
+	VADDPS  (AX)(DX*1), Z2, Z4
+	VADDPS  64(AX)(DX*1), Z2, Z5
+	VMULPS  Z3, Z4, Z4
+	VMULPS  Z3, Z5, Z5
+	VMAXPS  Z4, Z0, Z4
+	VMAXPS  Z5, Z0, Z5
+	VMINPS  Z4, Z1, Z4
+	VMINPS  Z5, Z1, Z5
+	VMOVUPS Z4, (AX)(DX*1)
+	VMOVUPS Z5, 64(AX)(DX*1)
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000080, CX
+	CMPQ    CX, $0x00000080
+	JGE     loop36
+
+done37:
 	CMPQ CX, $0x00000040
-	JL   done29
+	JL   done39
 
-loop28:
+loop38:
 	VADDPS  (AX)(DX*1), Z2, Z4
 	VMULPS  Z3, Z4, Z4
 	VMAXPS  Z4, Z0, Z4
@@ -9003,20 +9413,20 @@ loop28:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop28
+	JGE     loop38
 
-done29:
-	JMP done19
+done39:
+	JMP done25
 
-next25:
+next33:
 	VXORPS Z0, Z0, Z0
 	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000100
-	JL     done31
+	JL     done41
 
-loop30:
+loop40:
 	VMAXPS  (AX)(DX*1), Z0, Z1
 	VMAXPS  64(AX)(DX*1), Z0, Z2
 	VMAXPS  128(AX)(DX*1), Z0, Z3
@@ -9028,32 +9438,46 @@ loop30:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop30
+	JGE     loop40
 
-done31:
+done41:
+	CMPQ CX, $0x00000080
+	JL   done43
+
+loop42:
+	VMAXPS  (AX)(DX*1), Z0, Z1
+	VMAXPS  64(AX)(DX*1), Z0, Z2
+	VMOVUPS Z1, (AX)(DX*1)
+	VMOVUPS Z2, 64(AX)(DX*1)
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x00000080, CX
+	CMPQ    CX, $0x00000080
+	JGE     loop42
+
+done43:
 	CMPQ CX, $0x00000040
-	JL   done33
+	JL   done45
 
-loop32:
+loop44:
 	VMAXPS  (AX)(DX*1), Z0, Z1
 	VMOVUPS Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop32
+	JGE     loop44
 
-done33:
-done19:
+done45:
+done25:
 	JMP done1
 
-next18:
+next24:
 	CMPQ AX, $0x00000018
-	JNE  next34
+	JNE  next46
 
 	// AVX2, float64
 	MOVQ         act+8(FP), AX
 	CMPQ         AX, $0x00000000
-	JNE          next36
+	JNE          next48
 	MOVQ         floor+32(FP), AX
 	VBROADCASTSD (AX), Y0
 	VMOVUPS      const4044000000000000<>+0(SB), Y1
@@ -9061,9 +9485,9 @@ next18:
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000040
-	JL           done38
+	JL           done50
 
-loop37:
+loop49:
 	VMINPD       (AX)(DX*1), Y1, Y2
 	VMINPD       32(AX)(DX*1), Y1, Y3
 	VMOVAPS      const43380000000003ff<>+0(SB), Y4
@@ -9119,13 +9543,13 @@ loop37:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop37
+	JGE          loop49
 
-done38:
+done50:
 	CMPQ CX, $0x00000020
-	JL   done40
+	JL   done52
 
-loop39:
+loop51:
 	VMINPD       (AX)(DX*1), Y1, Y2
 	VMOVAPS      const43380000000003ff<>+0(SB), Y3
 	VFNMADD231PD const3ff71547652b82fe<>+0(SB), Y2, Y3
@@ -9155,14 +9579,14 @@ loop39:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          loop39
+	JGE          loop51
 
-done40:
-	JMP done35
+done52:
+	JMP done47
 
-next36:
+next48:
 	CMPQ    AX, $0x00000001
-	JNE     next41
+	JNE     next53
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS const3ff0000000000000<>+0(SB), Y1
 	VMOVUPS const4008000000000000<>+0(SB), Y2
@@ -9170,9 +9594,9 @@ next36:
 	MOVQ    n+24(FP), CX
 	MOVQ    $0x00000000, DX
 	CMPQ    CX, $0x00000040
-	JL      done43
+	JL      done55
 
-loop42:
+loop54:
 	VADDPD  (AX)(DX*1), Y2, Y3
 	VADDPD  32(AX)(DX*1), Y2, Y4
 	VMULPD  const3fc5555555555555<>+0(SB), Y3, Y3
@@ -9186,13 +9610,13 @@ loop42:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop42
+	JGE     loop54
 
-done43:
+done55:
 	CMPQ CX, $0x00000020
-	JL   done45
+	JL   done57
 
-loop44:
+loop56:
 	VADDPD  (AX)(DX*1), Y2, Y3
 	VMULPD  const3fc5555555555555<>+0(SB), Y3, Y3
 	VMAXPD  Y3, Y0, Y3
@@ -9201,20 +9625,20 @@ loop44:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop44
+	JGE     loop56
 
-done45:
-	JMP done35
+done57:
+	JMP done47
 
-next41:
+next53:
 	VXORPS Y0, Y0, Y0
 	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000040
-	JL     done47
+	JL     done59
 
-loop46:
+loop58:
 	VMAXPD  (AX)(DX*1), Y0, Y1
 	VMAXPD  32(AX)(DX*1), Y0, Y2
 	VMOVUPS Y1, (AX)(DX*1)
@@ -9222,29 +9646,29 @@ loop46:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop46
+	JGE     loop58
 
-done47:
+done59:
 	CMPQ CX, $0x00000020
-	JL   done49
+	JL   done61
 
-loop48:
+loop60:
 	VMAXPD  (AX)(DX*1), Y0, Y1
 	VMOVUPS Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop48
+	JGE     loop60
 
-done49:
-done35:
+done61:
+done47:
 	JMP done1
 
-next34:
+next46:
 	// AVX2, float32
 	MOVQ         act+8(FP), AX
 	CMPQ         AX, $0x00000000
-	JNE          next51
+	JNE          next63
 	MOVQ         floor+32(FP), AX
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      const41a0000041a00000<>+0(SB), Y1
@@ -9252,9 +9676,9 @@ next34:
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000040
-	JL           done53
+	JL           done65
 
-loop52:
+loop64:
 	VMINPS       (AX)(DX*1), Y1, Y2
 	VMINPS       32(AX)(DX*1), Y1, Y3
 	VMOVAPS      const4b40007f4b40007f<>+0(SB), Y4
@@ -9302,13 +9726,13 @@ loop52:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop52
+	JGE          loop64
 
-done53:
+done65:
 	CMPQ CX, $0x00000020
-	JL   done55
+	JL   done67
 
-loop54:
+loop66:
 	VMINPS       (AX)(DX*1), Y1, Y2
 	VMOVAPS      const4b40007f4b40007f<>+0(SB), Y3
 	VFNMADD231PS const3fb8aa3b3fb8aa3b<>+0(SB), Y2, Y3
@@ -9334,14 +9758,14 @@ loop54:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          loop54
+	JGE          loop66
 
-done55:
-	JMP done50
+done67:
+	JMP done62
 
-next51:
+next63:
 	CMPQ    AX, $0x00000001
-	JNE     next56
+	JNE     next68
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS const3f8000003f800000<>+0(SB), Y1
 	VMOVUPS const4040000040400000<>+0(SB), Y2
@@ -9349,9 +9773,9 @@ next51:
 	MOVQ    n+24(FP), CX
 	MOVQ    $0x00000000, DX
 	CMPQ    CX, $0x00000040
-	JL      done58
+	JL      done70
 
-loop57:
+loop69:
 	VADDPS  (AX)(DX*1), Y2, Y3
 	VADDPS  32(AX)(DX*1), Y2, Y4
 	VMULPS  const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
@@ -9365,13 +9789,13 @@ loop57:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop57
+	JGE     loop69
 
-done58:
+done70:
 	CMPQ CX, $0x00000020
-	JL   done60
+	JL   done72
 
-loop59:
+loop71:
 	VADDPS  (AX)(DX*1), Y2, Y3
 	VMULPS  const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
 	VMAXPS  Y3, Y0, Y3
@@ -9380,20 +9804,20 @@ loop59:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop59
+	JGE     loop71
 
-done60:
-	JMP done50
+done72:
+	JMP done62
 
-next56:
+next68:
 	VXORPS Y0, Y0, Y0
 	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000040
-	JL     done62
+	JL     done74
 
-loop61:
+loop73:
 	VMAXPS  (AX)(DX*1), Y0, Y1
 	VMAXPS  32(AX)(DX*1), Y0, Y2
 	VMOVUPS Y1, (AX)(DX*1)
@@ -9401,22 +9825,22 @@ loop61:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop61
+	JGE     loop73
 
-done62:
+done74:
 	CMPQ CX, $0x00000020
-	JL   done64
+	JL   done76
 
-loop63:
+loop75:
 	VMAXPS  (AX)(DX*1), Y0, Y1
 	VMOVUPS Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop63
+	JGE     loop75
 
-done64:
-done50:
+done76:
+done62:
 done1:
 	VZEROUPPER
 	RET
@@ -9561,117 +9985,38 @@ TEXT ·chainAsm(SB), NOSPLIT, $0-64
 	JNE  next2
 
 	// AVX-512, float64
-	MOVQ         a+16(FP), AX
-	MOVQ         lda+24(FP), CX
-	MOVQ         u+32(FP), DX
-	MOVQ         v+40(FP), BX
-	MOVQ         n+56(FP), SI
-	DECQ         SI
-	ANDQ         $-64, SI
-	MOVQ         n+56(FP), DI
-	DECQ         DI
-	ANDQ         $0x0000003f, DI
-	SHRQ         $0x03, DI
-	INCQ         DI
-	MOVQ         $0x0000ffff, R8
-	BZHIQ        DI, R8, R8
-	KMOVW        R8, K1
-	VMOVUPD.Z    (BX)(SI*1), K1, Z0
-	VXORPS       Z1, Z1, Z1
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Z2
-	VBROADCASTSD const3fc5555555555555<>+0(SB), Z3
-	MOVQ         act+8(FP), DI
-	CMPQ         DI, $0x00000000
+	MOVQ         lda+24(FP), AX
+	MOVQ         v+40(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSD const3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD const3fc5555555555555<>+0(SB), Z2
+	MOVQ         act+8(FP), DX
+	CMPQ         DX, $0x00000000
 	JNE          next4
-	MOVQ         m+48(FP), DI
+	MOVQ         n+56(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000100
+	JL           done6
 
 loop5:
-	VBROADCASTSD (DX), Z1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done7
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	VMOVUPS 128(CX)(BX*1), Z2
+	VMOVUPS 192(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
 
-loop6:
-	VMULPD       (BX)(R9*1), Z1, Z2
-	VMULPD       64(BX)(R9*1), Z1, Z3
-	VMULPD       128(BX)(R9*1), Z1, Z4
-	VMULPD       192(BX)(R9*1), Z1, Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      64(AX)(R9*1), Z7
-	VMOVUPS      128(AX)(R9*1), Z8
-	VMOVUPS      192(AX)(R9*1), Z9
-	VMOVAPS      Z6, Z10
-	VFNMADD231PD Z6, Z6, Z10
-	VMOVAPS      Z7, Z6
-	VFNMADD231PD Z7, Z7, Z6
-	VMOVAPS      Z8, Z7
-	VFNMADD231PD Z8, Z8, Z7
-	VMOVAPS      Z9, Z8
-	VFNMADD231PD Z9, Z9, Z8
-	VMULPD       Z10, Z2, Z2
-	VMULPD       Z6, Z3, Z3
-	VMULPD       Z7, Z4, Z4
-	VMULPD       Z8, Z5, Z5
-	VMOVUPS      Z2, (AX)(R9*1)
-	VMOVUPS      Z3, 64(AX)(R9*1)
-	VMOVUPS      Z4, 128(AX)(R9*1)
-	VMOVUPS      Z5, 192(AX)(R9*1)
-	ADDQ         $0x00000100, R9
-	SUBQ         $0x00000100, R8
-	CMPQ         R8, $0x00000100
-	JGE          loop6
-
-done7:
-	CMPQ R8, $0x00000040
-	JL   done9
-
-loop8:
-	VMULPD       (BX)(R9*1), Z1, Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VMOVAPS      Z3, Z4
-	VFNMADD231PD Z3, Z3, Z4
-	VMULPD       Z4, Z2, Z2
-	VMOVUPS      Z2, (AX)(R9*1)
-	ADDQ         $0x00000040, R9
-	SUBQ         $0x00000040, R8
-	CMPQ         R8, $0x00000040
-	JGE          loop8
-
-done9:
-	VMULPD       Z0, Z1, Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVAPS      Z2, Z3
-	VFNMADD231PD Z2, Z2, Z3
-	VMULPD       Z3, Z1, Z1
-	VMOVUPS      Z1, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
-	DECQ         DI
-	JNZ          loop5
-	JMP          done3
-
-next4:
-	CMPQ DI, $0x00000001
-	JNE  next10
-	MOVQ m+48(FP), DI
-
-loop11:
-	VBROADCASTSD (DX), Z2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done13
-
-loop12:
-	VMULPD       (BX)(R9*1), Z2, Z4
-	VMULPD       64(BX)(R9*1), Z2, Z5
-	VMULPD       128(BX)(R9*1), Z2, Z6
-	VMULPD       192(BX)(R9*1), Z2, Z7
-	VMOVUPS      (AX)(R9*1), Z8
-	VMOVUPS      64(AX)(R9*1), Z9
-	VMOVUPS      128(AX)(R9*1), Z10
-	VMOVUPS      192(AX)(R9*1), Z11
+loop7:
+	VBROADCASTSD (DI), Z4
+	VMULPD       Z4, Z0, Z5
+	VMULPD       Z4, Z1, Z6
+	VMULPD       Z4, Z2, Z7
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z8
+	VMOVUPS      64(SI)(BX*1), Z9
+	VMOVUPS      128(SI)(BX*1), Z10
+	VMOVUPS      192(SI)(BX*1), Z11
 	VMOVAPS      Z8, Z12
 	VFNMADD231PD Z8, Z8, Z12
 	VMOVAPS      Z9, Z8
@@ -9680,306 +10025,583 @@ loop12:
 	VFNMADD231PD Z10, Z10, Z9
 	VMOVAPS      Z11, Z10
 	VFNMADD231PD Z11, Z11, Z10
-	VCMPPD       $0x11, Z12, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z11
-	VCMPPD       $0x11, Z8, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z8
-	VCMPPD       $0x11, Z9, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z9
-	VCMPPD       $0x11, Z10, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z10
-	VMULPD       Z11, Z4, Z4
-	VMULPD       Z8, Z5, Z5
-	VMULPD       Z9, Z6, Z6
-	VMULPD       Z10, Z7, Z7
-	VMOVUPS      Z4, (AX)(R9*1)
-	VMOVUPS      Z5, 64(AX)(R9*1)
-	VMOVUPS      Z6, 128(AX)(R9*1)
-	VMOVUPS      Z7, 192(AX)(R9*1)
-	ADDQ         $0x00000100, R9
-	SUBQ         $0x00000100, R8
-	CMPQ         R8, $0x00000100
-	JGE          loop12
+	VMULPD       Z12, Z5, Z5
+	VMULPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VMULPD       Z10, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z6, 64(SI)(BX*1)
+	VMOVUPS      Z7, 128(SI)(BX*1)
+	VMOVUPS      Z4, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop7
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop5
 
-done13:
-	CMPQ R8, $0x00000040
-	JL   done15
+done6:
+	CMPQ DX, $0x00000080
+	JL   done9
 
-loop14:
-	VMULPD       (BX)(R9*1), Z2, Z4
-	VMOVUPS      (AX)(R9*1), Z5
-	VMOVAPS      Z5, Z6
-	VFNMADD231PD Z5, Z5, Z6
-	VCMPPD       $0x11, Z6, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z5
-	VMULPD       Z5, Z4, Z4
-	VMOVUPS      Z4, (AX)(R9*1)
-	ADDQ         $0x00000040, R9
-	SUBQ         $0x00000040, R8
-	CMPQ         R8, $0x00000040
-	JGE          loop14
+loop8:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	MOVQ    m+48(FP), R8
 
-done15:
-	VMULPD       Z0, Z2, Z2
-	VMOVUPS      (AX)(R9*1), Z4
-	VMOVAPS      Z4, Z5
-	VFNMADD231PD Z4, Z4, Z5
-	VCMPPD       $0x11, Z5, Z1, K1
-	VMOVAPD.Z    Z3, K1, Z4
+loop10:
+	VBROADCASTSD (DI), Z2
+	VMULPD       Z2, Z0, Z3
+	VMULPD       Z2, Z1, Z2
+	VMOVUPS      (SI)(BX*1), Z4
+	VMOVUPS      64(SI)(BX*1), Z5
+	VMOVAPS      Z4, Z6
+	VFNMADD231PD Z4, Z4, Z6
+	VMOVAPS      Z5, Z4
+	VFNMADD231PD Z5, Z5, Z4
+	VMULPD       Z6, Z3, Z3
 	VMULPD       Z4, Z2, Z2
-	VMOVUPS      Z2, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
-	DECQ         DI
-	JNZ          loop11
-	JMP          done3
+	VMOVUPS      Z3, (SI)(BX*1)
+	VMOVUPS      Z2, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop10
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop8
 
-next10:
-	CMPQ DI, $0x00000002
+done9:
+	CMPQ DX, $0x00000040
+	JL   done12
+
+loop11:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	MOVQ    m+48(FP), R8
+
+loop13:
+	VBROADCASTSD (DI), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVUPS      (SI)(BX*1), Z2
+	VMOVAPS      Z2, Z3
+	VFNMADD231PD Z2, Z2, Z3
+	VMULPD       Z3, Z1, Z1
+	VMOVUPS      Z1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop13
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop11
+
+done12:
+	TESTQ     DX, DX
+	JZ        skip14
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x03, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPD.Z (CX)(BX*1), K1, Z0
+	MOVQ      m+48(FP), CX
+
+loop15:
+	VBROADCASTSD (SI), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVUPS      (DX)(BX*1), Z2
+	VMOVAPS      Z2, Z3
+	VFNMADD231PD Z2, Z2, Z3
+	VMULPD       Z3, Z1, Z1
+	VMOVUPS      Z1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop15
+
+skip14:
+	JMP done3
+
+next4:
+	CMPQ DX, $0x00000001
 	JNE  next16
-	MOVQ m+48(FP), DI
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done18
 
 loop17:
-	VBROADCASTSD (DX), Z3
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done19
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	VMOVUPS 64(CX)(BX*1), Z3
+	VMOVUPS 128(CX)(BX*1), Z4
+	VMOVUPS 192(CX)(BX*1), Z5
+	MOVQ    m+48(FP), R8
 
-loop18:
-	VMULPD    (BX)(R9*1), Z3, Z4
-	VMULPD    64(BX)(R9*1), Z3, Z5
-	VMULPD    128(BX)(R9*1), Z3, Z6
-	VMULPD    192(BX)(R9*1), Z3, Z7
-	VMOVUPS   (AX)(R9*1), Z8
-	VMOVUPS   64(AX)(R9*1), Z9
-	VMOVUPS   128(AX)(R9*1), Z10
-	VMOVUPS   192(AX)(R9*1), Z11
-	VCMPPD    $0x11, Z8, Z1, K1
-	VMOVAPD.Z Z2, K1, Z8
-	VCMPPD    $0x11, Z9, Z1, K1
-	VMOVAPD.Z Z2, K1, Z9
-	VCMPPD    $0x11, Z10, Z1, K1
-	VMOVAPD.Z Z2, K1, Z10
-	VCMPPD    $0x11, Z11, Z1, K1
-	VMOVAPD.Z Z2, K1, Z11
-	VMULPD    Z8, Z4, Z4
-	VMULPD    Z9, Z5, Z5
-	VMULPD    Z10, Z6, Z6
-	VMULPD    Z11, Z7, Z7
-	VMOVUPS   Z4, (AX)(R9*1)
-	VMOVUPS   Z5, 64(AX)(R9*1)
-	VMOVUPS   Z6, 128(AX)(R9*1)
-	VMOVUPS   Z7, 192(AX)(R9*1)
-	ADDQ      $0x00000100, R9
-	SUBQ      $0x00000100, R8
-	CMPQ      R8, $0x00000100
-	JGE       loop18
+loop19:
+	VBROADCASTSD (DI), Z6
+	VMULPD       Z6, Z1, Z7
+	VMULPD       Z6, Z3, Z8
+	VMULPD       Z6, Z4, Z9
+	VMULPD       Z6, Z5, Z6
+	VMOVUPS      (SI)(BX*1), Z10
+	VMOVUPS      64(SI)(BX*1), Z11
+	VMOVUPS      128(SI)(BX*1), Z12
+	VMOVUPS      192(SI)(BX*1), Z13
+	VMOVAPS      Z10, Z14
+	VFNMADD231PD Z10, Z10, Z14
+	VMOVAPS      Z11, Z10
+	VFNMADD231PD Z11, Z11, Z10
+	VMOVAPS      Z12, Z11
+	VFNMADD231PD Z12, Z12, Z11
+	VMOVAPS      Z13, Z12
+	VFNMADD231PD Z13, Z13, Z12
+	VCMPPD       $0x11, Z14, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z13
+	VCMPPD       $0x11, Z10, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z10
+	VCMPPD       $0x11, Z11, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z11
+	VCMPPD       $0x11, Z12, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z12
+	VMULPD       Z13, Z7, Z7
+	VMULPD       Z10, Z8, Z8
+	VMULPD       Z11, Z9, Z9
+	VMULPD       Z12, Z6, Z6
+	VMOVUPS      Z7, (SI)(BX*1)
+	VMOVUPS      Z8, 64(SI)(BX*1)
+	VMOVUPS      Z9, 128(SI)(BX*1)
+	VMOVUPS      Z6, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop19
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop17
 
-done19:
-	CMPQ R8, $0x00000040
+done18:
+	CMPQ DX, $0x00000080
 	JL   done21
 
 loop20:
-	VMULPD    (BX)(R9*1), Z3, Z4
-	VMOVUPS   (AX)(R9*1), Z5
-	VCMPPD    $0x11, Z5, Z1, K1
-	VMOVAPD.Z Z2, K1, Z5
-	VMULPD    Z5, Z4, Z4
-	VMOVUPS   Z4, (AX)(R9*1)
-	ADDQ      $0x00000040, R9
-	SUBQ      $0x00000040, R8
-	CMPQ      R8, $0x00000040
-	JGE       loop20
-
-done21:
-	VMULPD    Z0, Z3, Z3
-	VMOVUPS   (AX)(R9*1), Z4
-	VCMPPD    $0x11, Z4, Z1, K1
-	VMOVAPD.Z Z2, K1, Z4
-	VMULPD    Z4, Z3, Z3
-	VMOVUPS   Z3, (AX)(R9*1)
-	ADDQ      CX, AX
-	ADDQ      $0x08, DX
-	DECQ      DI
-	JNZ       loop17
-	JMP       done3
-
-next16:
-	MOVQ m+48(FP), DI
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	VMOVUPS 64(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
 
 loop22:
-	VBROADCASTSD (DX), Z1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done24
+	VBROADCASTSD (DI), Z4
+	VMULPD       Z4, Z1, Z5
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z6
+	VMOVUPS      64(SI)(BX*1), Z7
+	VMOVAPS      Z6, Z8
+	VFNMADD231PD Z6, Z6, Z8
+	VMOVAPS      Z7, Z6
+	VFNMADD231PD Z7, Z7, Z6
+	VCMPPD       $0x11, Z8, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z7
+	VCMPPD       $0x11, Z6, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z6
+	VMULPD       Z7, Z5, Z5
+	VMULPD       Z6, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z4, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop22
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop20
+
+done21:
+	CMPQ DX, $0x00000040
+	JL   done24
 
 loop23:
-	VMULPD  (BX)(R9*1), Z1, Z3
-	VMULPD  64(BX)(R9*1), Z1, Z4
-	VMULPD  128(BX)(R9*1), Z1, Z5
-	VMULPD  192(BX)(R9*1), Z1, Z6
-	VMOVUPS (AX)(R9*1), Z7
-	VMOVUPS 64(AX)(R9*1), Z7
-	VMOVUPS 128(AX)(R9*1), Z7
-	VMOVUPS 192(AX)(R9*1), Z7
-	VMULPD  Z2, Z3, Z3
-	VMULPD  Z2, Z4, Z4
-	VMULPD  Z2, Z5, Z5
-	VMULPD  Z2, Z6, Z6
-	VMOVUPS Z3, (AX)(R9*1)
-	VMOVUPS Z4, 64(AX)(R9*1)
-	VMOVUPS Z5, 128(AX)(R9*1)
-	VMOVUPS Z6, 192(AX)(R9*1)
-	ADDQ    $0x00000100, R9
-	SUBQ    $0x00000100, R8
-	CMPQ    R8, $0x00000100
-	JGE     loop23
-
-done24:
-	CMPQ R8, $0x00000040
-	JL   done26
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	MOVQ    m+48(FP), R8
 
 loop25:
-	VMULPD  (BX)(R9*1), Z1, Z3
-	VMOVUPS (AX)(R9*1), Z4
-	VMULPD  Z2, Z3, Z3
-	VMOVUPS Z3, (AX)(R9*1)
-	ADDQ    $0x00000040, R9
-	SUBQ    $0x00000040, R8
-	CMPQ    R8, $0x00000040
-	JGE     loop25
+	VBROADCASTSD (DI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMOVUPS      (SI)(BX*1), Z4
+	VMOVAPS      Z4, Z5
+	VFNMADD231PD Z4, Z4, Z5
+	VCMPPD       $0x11, Z5, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z4
+	VMULPD       Z4, Z3, Z3
+	VMOVUPS      Z3, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop25
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop23
 
-done26:
-	VMULPD  Z0, Z1, Z1
-	VMOVUPS (AX)(R9*1), Z3
-	VMULPD  Z2, Z1, Z1
-	VMOVUPS Z1, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x08, DX
-	DECQ    DI
-	JNZ     loop22
+done24:
+	TESTQ     DX, DX
+	JZ        skip26
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x03, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPD.Z (CX)(BX*1), K1, Z1
+	MOVQ      m+48(FP), CX
 
+loop27:
+	VBROADCASTSD (SI), Z3
+	VMULPD       Z3, Z1, Z3
+	VMOVUPS      (DX)(BX*1), Z4
+	VMOVAPS      Z4, Z5
+	VFNMADD231PD Z4, Z4, Z5
+	VCMPPD       $0x11, Z5, Z0, K1
+	VMOVAPD.Z    Z2, K1, Z4
+	VMULPD       Z4, Z3, Z3
+	VMOVUPS      Z3, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop27
+
+skip26:
+	JMP done3
+
+next16:
+	CMPQ DX, $0x00000002
+	JNE  next28
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done30
+
+loop29:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	VMOVUPS 64(CX)(BX*1), Z3
+	VMOVUPS 128(CX)(BX*1), Z4
+	VMOVUPS 192(CX)(BX*1), Z5
+	MOVQ    m+48(FP), R8
+
+loop31:
+	VBROADCASTSD (DI), Z6
+	VMULPD       Z6, Z2, Z7
+	VMULPD       Z6, Z3, Z8
+	VMULPD       Z6, Z4, Z9
+	VMULPD       Z6, Z5, Z6
+	VMOVUPS      (SI)(BX*1), Z10
+	VMOVUPS      64(SI)(BX*1), Z11
+	VMOVUPS      128(SI)(BX*1), Z12
+	VMOVUPS      192(SI)(BX*1), Z13
+	VCMPPD       $0x11, Z10, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z10
+	VCMPPD       $0x11, Z11, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z11
+	VCMPPD       $0x11, Z12, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z12
+	VCMPPD       $0x11, Z13, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z13
+	VMULPD       Z10, Z7, Z7
+	VMULPD       Z11, Z8, Z8
+	VMULPD       Z12, Z9, Z9
+	VMULPD       Z13, Z6, Z6
+	VMOVUPS      Z7, (SI)(BX*1)
+	VMOVUPS      Z8, 64(SI)(BX*1)
+	VMOVUPS      Z9, 128(SI)(BX*1)
+	VMOVUPS      Z6, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop31
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop29
+
+done30:
+	CMPQ DX, $0x00000080
+	JL   done33
+
+loop32:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	VMOVUPS 64(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
+
+loop34:
+	VBROADCASTSD (DI), Z4
+	VMULPD       Z4, Z2, Z5
+	VMULPD       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z6
+	VMOVUPS      64(SI)(BX*1), Z7
+	VCMPPD       $0x11, Z6, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z6
+	VCMPPD       $0x11, Z7, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z7
+	VMULPD       Z6, Z5, Z5
+	VMULPD       Z7, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z4, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop34
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop32
+
+done33:
+	CMPQ DX, $0x00000040
+	JL   done36
+
+loop35:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	MOVQ    m+48(FP), R8
+
+loop37:
+	VBROADCASTSD (DI), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      (SI)(BX*1), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z4
+	VMULPD       Z4, Z3, Z3
+	VMOVUPS      Z3, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop37
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop35
+
+done36:
+	TESTQ     DX, DX
+	JZ        skip38
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x03, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPD.Z (CX)(BX*1), K1, Z2
+	MOVQ      m+48(FP), CX
+
+loop39:
+	VBROADCASTSD (SI), Z3
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      (DX)(BX*1), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VMOVAPD.Z    Z1, K1, Z4
+	VMULPD       Z4, Z3, Z3
+	VMOVUPS      Z3, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop39
+
+skip38:
+	JMP done3
+
+next28:
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done41
+
+loop40:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z2
+	VMOVUPS 128(CX)(BX*1), Z3
+	VMOVUPS 192(CX)(BX*1), Z4
+	MOVQ    m+48(FP), R8
+
+loop42:
+	VBROADCASTSD (DI), Z5
+	VMULPD       Z5, Z0, Z6
+	VMULPD       Z5, Z2, Z7
+	VMULPD       Z5, Z3, Z8
+	VMULPD       Z5, Z4, Z5
+	VMOVUPS      (SI)(BX*1), Z9
+	VMOVUPS      64(SI)(BX*1), Z9
+	VMOVUPS      128(SI)(BX*1), Z9
+	VMOVUPS      192(SI)(BX*1), Z9
+	VMULPD       Z1, Z6, Z6
+	VMULPD       Z1, Z7, Z7
+	VMULPD       Z1, Z8, Z8
+	VMULPD       Z1, Z5, Z5
+	VMOVUPS      Z6, (SI)(BX*1)
+	VMOVUPS      Z7, 64(SI)(BX*1)
+	VMOVUPS      Z8, 128(SI)(BX*1)
+	VMOVUPS      Z5, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop42
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop40
+
+done41:
+	CMPQ DX, $0x00000080
+	JL   done44
+
+loop43:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z2
+	MOVQ    m+48(FP), R8
+
+loop45:
+	VBROADCASTSD (DI), Z3
+	VMULPD       Z3, Z0, Z4
+	VMULPD       Z3, Z2, Z3
+	VMOVUPS      (SI)(BX*1), Z5
+	VMOVUPS      64(SI)(BX*1), Z5
+	VMULPD       Z1, Z4, Z4
+	VMULPD       Z1, Z3, Z3
+	VMOVUPS      Z4, (SI)(BX*1)
+	VMOVUPS      Z3, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop45
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop43
+
+done44:
+	CMPQ DX, $0x00000040
+	JL   done47
+
+loop46:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	MOVQ    m+48(FP), R8
+
+loop48:
+	VBROADCASTSD (DI), Z2
+	VMULPD       Z2, Z0, Z2
+	VMOVUPS      (SI)(BX*1), Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVUPS      Z2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop48
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop46
+
+done47:
+	TESTQ     DX, DX
+	JZ        skip49
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x03, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPD.Z (CX)(BX*1), K1, Z0
+	MOVQ      m+48(FP), CX
+
+loop50:
+	VBROADCASTSD (SI), Z2
+	VMULPD       Z2, Z0, Z2
+	VMOVUPS      (DX)(BX*1), Z3
+	VMULPD       Z1, Z2, Z2
+	VMOVUPS      Z2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop50
+
+skip49:
 done3:
 	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next27
+	JNE  next51
 
 	// AVX-512, float32
-	MOVQ         a+16(FP), AX
-	MOVQ         lda+24(FP), CX
-	MOVQ         u+32(FP), DX
-	MOVQ         v+40(FP), BX
-	MOVQ         n+56(FP), SI
-	DECQ         SI
-	ANDQ         $-64, SI
-	MOVQ         n+56(FP), DI
-	DECQ         DI
-	ANDQ         $0x0000003f, DI
-	SHRQ         $0x02, DI
-	INCQ         DI
-	MOVQ         $0x0000ffff, R8
-	BZHIQ        DI, R8, R8
-	KMOVW        R8, K1
-	VMOVUPS.Z    (BX)(SI*1), K1, Z0
-	VXORPS       Z1, Z1, Z1
-	VBROADCASTSS const3f8000003f800000<>+0(SB), Z2
-	VBROADCASTSS const3e2aaaab3e2aaaab<>+0(SB), Z3
-	MOVQ         act+8(FP), DI
-	CMPQ         DI, $0x00000000
-	JNE          next29
-	MOVQ         m+48(FP), DI
+	MOVQ         lda+24(FP), AX
+	MOVQ         v+40(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS const3f8000003f800000<>+0(SB), Z1
+	VBROADCASTSS const3e2aaaab3e2aaaab<>+0(SB), Z2
+	MOVQ         act+8(FP), DX
+	CMPQ         DX, $0x00000000
+	JNE          next53
+	MOVQ         n+56(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000100
+	JL           done55
 
-loop30:
-	VBROADCASTSS (DX), Z1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done32
+loop54:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	VMOVUPS 128(CX)(BX*1), Z2
+	VMOVUPS 192(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
 
-loop31:
-	VMULPS       (BX)(R9*1), Z1, Z2
-	VMULPS       64(BX)(R9*1), Z1, Z3
-	VMULPS       128(BX)(R9*1), Z1, Z4
-	VMULPS       192(BX)(R9*1), Z1, Z5
-	VMOVUPS      (AX)(R9*1), Z6
-	VMOVUPS      64(AX)(R9*1), Z7
-	VMOVUPS      128(AX)(R9*1), Z8
-	VMOVUPS      192(AX)(R9*1), Z9
-	VMOVAPS      Z6, Z10
-	VFNMADD231PS Z6, Z6, Z10
-	VMOVAPS      Z7, Z6
-	VFNMADD231PS Z7, Z7, Z6
-	VMOVAPS      Z8, Z7
-	VFNMADD231PS Z8, Z8, Z7
-	VMOVAPS      Z9, Z8
-	VFNMADD231PS Z9, Z9, Z8
-	VMULPS       Z10, Z2, Z2
-	VMULPS       Z6, Z3, Z3
-	VMULPS       Z7, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMOVUPS      Z2, (AX)(R9*1)
-	VMOVUPS      Z3, 64(AX)(R9*1)
-	VMOVUPS      Z4, 128(AX)(R9*1)
-	VMOVUPS      Z5, 192(AX)(R9*1)
-	ADDQ         $0x00000100, R9
-	SUBQ         $0x00000100, R8
-	CMPQ         R8, $0x00000100
-	JGE          loop31
-
-done32:
-	CMPQ R8, $0x00000040
-	JL   done34
-
-loop33:
-	VMULPS       (BX)(R9*1), Z1, Z2
-	VMOVUPS      (AX)(R9*1), Z3
-	VMOVAPS      Z3, Z4
-	VFNMADD231PS Z3, Z3, Z4
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (AX)(R9*1)
-	ADDQ         $0x00000040, R9
-	SUBQ         $0x00000040, R8
-	CMPQ         R8, $0x00000040
-	JGE          loop33
-
-done34:
-	VMULPS       Z0, Z1, Z1
-	VMOVUPS      (AX)(R9*1), Z2
-	VMOVAPS      Z2, Z3
-	VFNMADD231PS Z2, Z2, Z3
-	VMULPS       Z3, Z1, Z1
-	VMOVUPS      Z1, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x04, DX
-	DECQ         DI
-	JNZ          loop30
-	JMP          done28
-
-next29:
-	CMPQ DI, $0x00000001
-	JNE  next35
-	MOVQ m+48(FP), DI
-
-loop36:
-	VBROADCASTSS (DX), Z2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done38
-
-loop37:
-	VMULPS       (BX)(R9*1), Z2, Z4
-	VMULPS       64(BX)(R9*1), Z2, Z5
-	VMULPS       128(BX)(R9*1), Z2, Z6
-	VMULPS       192(BX)(R9*1), Z2, Z7
-	VMOVUPS      (AX)(R9*1), Z8
-	VMOVUPS      64(AX)(R9*1), Z9
-	VMOVUPS      128(AX)(R9*1), Z10
-	VMOVUPS      192(AX)(R9*1), Z11
+loop56:
+	VBROADCASTSS (DI), Z4
+	VMULPS       Z4, Z0, Z5
+	VMULPS       Z4, Z1, Z6
+	VMULPS       Z4, Z2, Z7
+	VMULPS       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z8
+	VMOVUPS      64(SI)(BX*1), Z9
+	VMOVUPS      128(SI)(BX*1), Z10
+	VMOVUPS      192(SI)(BX*1), Z11
 	VMOVAPS      Z8, Z12
 	VFNMADD231PS Z8, Z8, Z12
 	VMOVAPS      Z9, Z8
@@ -9988,791 +10610,1299 @@ loop37:
 	VFNMADD231PS Z10, Z10, Z9
 	VMOVAPS      Z11, Z10
 	VFNMADD231PS Z11, Z11, Z10
-	VCMPPS       $0x11, Z12, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z11
-	VCMPPS       $0x11, Z8, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z8
-	VCMPPS       $0x11, Z9, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z9
-	VCMPPS       $0x11, Z10, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z10
-	VMULPS       Z11, Z4, Z4
-	VMULPS       Z8, Z5, Z5
-	VMULPS       Z9, Z6, Z6
-	VMULPS       Z10, Z7, Z7
-	VMOVUPS      Z4, (AX)(R9*1)
-	VMOVUPS      Z5, 64(AX)(R9*1)
-	VMOVUPS      Z6, 128(AX)(R9*1)
-	VMOVUPS      Z7, 192(AX)(R9*1)
-	ADDQ         $0x00000100, R9
-	SUBQ         $0x00000100, R8
-	CMPQ         R8, $0x00000100
-	JGE          loop37
+	VMULPS       Z12, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z10, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z6, 64(SI)(BX*1)
+	VMOVUPS      Z7, 128(SI)(BX*1)
+	VMOVUPS      Z4, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop56
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop54
 
-done38:
-	CMPQ R8, $0x00000040
-	JL   done40
+done55:
+	CMPQ DX, $0x00000080
+	JL   done58
 
-loop39:
-	VMULPS       (BX)(R9*1), Z2, Z4
-	VMOVUPS      (AX)(R9*1), Z5
-	VMOVAPS      Z5, Z6
-	VFNMADD231PS Z5, Z5, Z6
-	VCMPPS       $0x11, Z6, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z5
-	VMULPS       Z5, Z4, Z4
-	VMOVUPS      Z4, (AX)(R9*1)
-	ADDQ         $0x00000040, R9
-	SUBQ         $0x00000040, R8
-	CMPQ         R8, $0x00000040
-	JGE          loop39
+loop57:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z1
+	MOVQ    m+48(FP), R8
 
-done40:
-	VMULPS       Z0, Z2, Z2
-	VMOVUPS      (AX)(R9*1), Z4
+loop59:
+	VBROADCASTSS (DI), Z2
+	VMULPS       Z2, Z0, Z3
+	VMULPS       Z2, Z1, Z2
+	VMOVUPS      (SI)(BX*1), Z4
+	VMOVUPS      64(SI)(BX*1), Z5
+	VMOVAPS      Z4, Z6
+	VFNMADD231PS Z4, Z4, Z6
+	VMOVAPS      Z5, Z4
+	VFNMADD231PS Z5, Z5, Z4
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z4, Z2, Z2
+	VMOVUPS      Z3, (SI)(BX*1)
+	VMOVUPS      Z2, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop59
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop57
+
+done58:
+	CMPQ DX, $0x00000040
+	JL   done61
+
+loop60:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	MOVQ    m+48(FP), R8
+
+loop62:
+	VBROADCASTSS (DI), Z1
+	VMULPS       Z1, Z0, Z1
+	VMOVUPS      (SI)(BX*1), Z2
+	VMOVAPS      Z2, Z3
+	VFNMADD231PS Z2, Z2, Z3
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      Z1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop62
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop60
+
+done61:
+	TESTQ     DX, DX
+	JZ        skip63
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x02, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	MOVQ      m+48(FP), CX
+
+loop64:
+	VBROADCASTSS (SI), Z1
+	VMULPS       Z1, Z0, Z1
+	VMOVUPS      (DX)(BX*1), Z2
+	VMOVAPS      Z2, Z3
+	VFNMADD231PS Z2, Z2, Z3
+	VMULPS       Z3, Z1, Z1
+	VMOVUPS      Z1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop64
+
+skip63:
+	JMP done52
+
+next53:
+	CMPQ DX, $0x00000001
+	JNE  next65
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done67
+
+loop66:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	VMOVUPS 64(CX)(BX*1), Z3
+	VMOVUPS 128(CX)(BX*1), Z4
+	VMOVUPS 192(CX)(BX*1), Z5
+	MOVQ    m+48(FP), R8
+
+loop68:
+	VBROADCASTSS (DI), Z6
+	VMULPS       Z6, Z1, Z7
+	VMULPS       Z6, Z3, Z8
+	VMULPS       Z6, Z4, Z9
+	VMULPS       Z6, Z5, Z6
+	VMOVUPS      (SI)(BX*1), Z10
+	VMOVUPS      64(SI)(BX*1), Z11
+	VMOVUPS      128(SI)(BX*1), Z12
+	VMOVUPS      192(SI)(BX*1), Z13
+	VMOVAPS      Z10, Z14
+	VFNMADD231PS Z10, Z10, Z14
+	VMOVAPS      Z11, Z10
+	VFNMADD231PS Z11, Z11, Z10
+	VMOVAPS      Z12, Z11
+	VFNMADD231PS Z12, Z12, Z11
+	VMOVAPS      Z13, Z12
+	VFNMADD231PS Z13, Z13, Z12
+	VCMPPS       $0x11, Z14, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z13
+	VCMPPS       $0x11, Z10, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z10
+	VCMPPS       $0x11, Z11, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z11
+	VCMPPS       $0x11, Z12, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z12
+	VMULPS       Z13, Z7, Z7
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z11, Z9, Z9
+	VMULPS       Z12, Z6, Z6
+	VMOVUPS      Z7, (SI)(BX*1)
+	VMOVUPS      Z8, 64(SI)(BX*1)
+	VMOVUPS      Z9, 128(SI)(BX*1)
+	VMOVUPS      Z6, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop68
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop66
+
+done67:
+	CMPQ DX, $0x00000080
+	JL   done70
+
+loop69:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	VMOVUPS 64(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
+
+loop71:
+	VBROADCASTSS (DI), Z4
+	VMULPS       Z4, Z1, Z5
+	VMULPS       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z6
+	VMOVUPS      64(SI)(BX*1), Z7
+	VMOVAPS      Z6, Z8
+	VFNMADD231PS Z6, Z6, Z8
+	VMOVAPS      Z7, Z6
+	VFNMADD231PS Z7, Z7, Z6
+	VCMPPS       $0x11, Z8, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z6
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z6, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z4, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop71
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop69
+
+done70:
+	CMPQ DX, $0x00000040
+	JL   done73
+
+loop72:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z1
+	MOVQ    m+48(FP), R8
+
+loop74:
+	VBROADCASTSS (DI), Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      (SI)(BX*1), Z4
 	VMOVAPS      Z4, Z5
 	VFNMADD231PS Z4, Z4, Z5
-	VCMPPS       $0x11, Z5, Z1, K1
-	VMOVAPS.Z    Z3, K1, Z4
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x04, DX
-	DECQ         DI
-	JNZ          loop36
-	JMP          done28
+	VCMPPS       $0x11, Z5, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop74
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop72
 
-next35:
-	CMPQ DI, $0x00000002
-	JNE  next41
-	MOVQ m+48(FP), DI
+done73:
+	TESTQ     DX, DX
+	JZ        skip75
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x02, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPS.Z (CX)(BX*1), K1, Z1
+	MOVQ      m+48(FP), CX
 
-loop42:
-	VBROADCASTSS (DX), Z3
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done44
+loop76:
+	VBROADCASTSS (SI), Z3
+	VMULPS       Z3, Z1, Z3
+	VMOVUPS      (DX)(BX*1), Z4
+	VMOVAPS      Z4, Z5
+	VFNMADD231PS Z4, Z4, Z5
+	VCMPPS       $0x11, Z5, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop76
 
-loop43:
-	VMULPS    (BX)(R9*1), Z3, Z4
-	VMULPS    64(BX)(R9*1), Z3, Z5
-	VMULPS    128(BX)(R9*1), Z3, Z6
-	VMULPS    192(BX)(R9*1), Z3, Z7
-	VMOVUPS   (AX)(R9*1), Z8
-	VMOVUPS   64(AX)(R9*1), Z9
-	VMOVUPS   128(AX)(R9*1), Z10
-	VMOVUPS   192(AX)(R9*1), Z11
-	VCMPPS    $0x11, Z8, Z1, K1
-	VMOVAPS.Z Z2, K1, Z8
-	VCMPPS    $0x11, Z9, Z1, K1
-	VMOVAPS.Z Z2, K1, Z9
-	VCMPPS    $0x11, Z10, Z1, K1
-	VMOVAPS.Z Z2, K1, Z10
-	VCMPPS    $0x11, Z11, Z1, K1
-	VMOVAPS.Z Z2, K1, Z11
-	VMULPS    Z8, Z4, Z4
-	VMULPS    Z9, Z5, Z5
-	VMULPS    Z10, Z6, Z6
-	VMULPS    Z11, Z7, Z7
-	VMOVUPS   Z4, (AX)(R9*1)
-	VMOVUPS   Z5, 64(AX)(R9*1)
-	VMOVUPS   Z6, 128(AX)(R9*1)
-	VMOVUPS   Z7, 192(AX)(R9*1)
-	ADDQ      $0x00000100, R9
-	SUBQ      $0x00000100, R8
-	CMPQ      R8, $0x00000100
-	JGE       loop43
+skip75:
+	JMP done52
 
-done44:
-	CMPQ R8, $0x00000040
-	JL   done46
+next65:
+	CMPQ DX, $0x00000002
+	JNE  next77
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done79
 
-loop45:
-	VMULPS    (BX)(R9*1), Z3, Z4
-	VMOVUPS   (AX)(R9*1), Z5
-	VCMPPS    $0x11, Z5, Z1, K1
-	VMOVAPS.Z Z2, K1, Z5
-	VMULPS    Z5, Z4, Z4
-	VMOVUPS   Z4, (AX)(R9*1)
-	ADDQ      $0x00000040, R9
-	SUBQ      $0x00000040, R8
-	CMPQ      R8, $0x00000040
-	JGE       loop45
+loop78:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	VMOVUPS 64(CX)(BX*1), Z3
+	VMOVUPS 128(CX)(BX*1), Z4
+	VMOVUPS 192(CX)(BX*1), Z5
+	MOVQ    m+48(FP), R8
 
-done46:
-	VMULPS    Z0, Z3, Z3
-	VMOVUPS   (AX)(R9*1), Z4
-	VCMPPS    $0x11, Z4, Z1, K1
-	VMOVAPS.Z Z2, K1, Z4
-	VMULPS    Z4, Z3, Z3
-	VMOVUPS   Z3, (AX)(R9*1)
-	ADDQ      CX, AX
-	ADDQ      $0x04, DX
-	DECQ      DI
-	JNZ       loop42
-	JMP       done28
+loop80:
+	VBROADCASTSS (DI), Z6
+	VMULPS       Z6, Z2, Z7
+	VMULPS       Z6, Z3, Z8
+	VMULPS       Z6, Z4, Z9
+	VMULPS       Z6, Z5, Z6
+	VMOVUPS      (SI)(BX*1), Z10
+	VMOVUPS      64(SI)(BX*1), Z11
+	VMOVUPS      128(SI)(BX*1), Z12
+	VMOVUPS      192(SI)(BX*1), Z13
+	VCMPPS       $0x11, Z10, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z10
+	VCMPPS       $0x11, Z11, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z11
+	VCMPPS       $0x11, Z12, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z12
+	VCMPPS       $0x11, Z13, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z13
+	VMULPS       Z10, Z7, Z7
+	VMULPS       Z11, Z8, Z8
+	VMULPS       Z12, Z9, Z9
+	VMULPS       Z13, Z6, Z6
+	VMOVUPS      Z7, (SI)(BX*1)
+	VMOVUPS      Z8, 64(SI)(BX*1)
+	VMOVUPS      Z9, 128(SI)(BX*1)
+	VMOVUPS      Z6, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop80
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop78
 
-next41:
-	MOVQ m+48(FP), DI
+done79:
+	CMPQ DX, $0x00000080
+	JL   done82
 
-loop47:
-	VBROADCASTSS (DX), Z1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000100
-	JL           done49
+loop81:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	VMOVUPS 64(CX)(BX*1), Z3
+	MOVQ    m+48(FP), R8
 
-loop48:
-	VMULPS  (BX)(R9*1), Z1, Z3
-	VMULPS  64(BX)(R9*1), Z1, Z4
-	VMULPS  128(BX)(R9*1), Z1, Z5
-	VMULPS  192(BX)(R9*1), Z1, Z6
-	VMOVUPS (AX)(R9*1), Z7
-	VMOVUPS 64(AX)(R9*1), Z7
-	VMOVUPS 128(AX)(R9*1), Z7
-	VMOVUPS 192(AX)(R9*1), Z7
-	VMULPS  Z2, Z3, Z3
-	VMULPS  Z2, Z4, Z4
-	VMULPS  Z2, Z5, Z5
-	VMULPS  Z2, Z6, Z6
-	VMOVUPS Z3, (AX)(R9*1)
-	VMOVUPS Z4, 64(AX)(R9*1)
-	VMOVUPS Z5, 128(AX)(R9*1)
-	VMOVUPS Z6, 192(AX)(R9*1)
-	ADDQ    $0x00000100, R9
-	SUBQ    $0x00000100, R8
-	CMPQ    R8, $0x00000100
-	JGE     loop48
+loop83:
+	VBROADCASTSS (DI), Z4
+	VMULPS       Z4, Z2, Z5
+	VMULPS       Z4, Z3, Z4
+	VMOVUPS      (SI)(BX*1), Z6
+	VMOVUPS      64(SI)(BX*1), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z6
+	VCMPPS       $0x11, Z7, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z7
+	VMULPS       Z6, Z5, Z5
+	VMULPS       Z7, Z4, Z4
+	VMOVUPS      Z5, (SI)(BX*1)
+	VMOVUPS      Z4, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop83
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop81
 
-done49:
-	CMPQ R8, $0x00000040
-	JL   done51
+done82:
+	CMPQ DX, $0x00000040
+	JL   done85
 
-loop50:
-	VMULPS  (BX)(R9*1), Z1, Z3
-	VMOVUPS (AX)(R9*1), Z4
-	VMULPS  Z2, Z3, Z3
-	VMOVUPS Z3, (AX)(R9*1)
-	ADDQ    $0x00000040, R9
-	SUBQ    $0x00000040, R8
-	CMPQ    R8, $0x00000040
-	JGE     loop50
+loop84:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z2
+	MOVQ    m+48(FP), R8
 
-done51:
-	VMULPS  Z0, Z1, Z1
-	VMOVUPS (AX)(R9*1), Z3
-	VMULPS  Z2, Z1, Z1
-	VMOVUPS Z1, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x04, DX
-	DECQ    DI
-	JNZ     loop47
+loop86:
+	VBROADCASTSS (DI), Z3
+	VMULPS       Z3, Z2, Z3
+	VMOVUPS      (SI)(BX*1), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop86
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop84
 
-done28:
+done85:
+	TESTQ     DX, DX
+	JZ        skip87
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x02, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPS.Z (CX)(BX*1), K1, Z2
+	MOVQ      m+48(FP), CX
+
+loop88:
+	VBROADCASTSS (SI), Z3
+	VMULPS       Z3, Z2, Z3
+	VMOVUPS      (DX)(BX*1), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
+	VMOVAPS.Z    Z1, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop88
+
+skip87:
+	JMP done52
+
+next77:
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000100
+	JL   done90
+
+loop89:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z2
+	VMOVUPS 128(CX)(BX*1), Z3
+	VMOVUPS 192(CX)(BX*1), Z4
+	MOVQ    m+48(FP), R8
+
+loop91:
+	VBROADCASTSS (DI), Z5
+	VMULPS       Z5, Z0, Z6
+	VMULPS       Z5, Z2, Z7
+	VMULPS       Z5, Z3, Z8
+	VMULPS       Z5, Z4, Z5
+	VMOVUPS      (SI)(BX*1), Z9
+	VMOVUPS      64(SI)(BX*1), Z9
+	VMOVUPS      128(SI)(BX*1), Z9
+	VMOVUPS      192(SI)(BX*1), Z9
+	VMULPS       Z1, Z6, Z6
+	VMULPS       Z1, Z7, Z7
+	VMULPS       Z1, Z8, Z8
+	VMULPS       Z1, Z5, Z5
+	VMOVUPS      Z6, (SI)(BX*1)
+	VMOVUPS      Z7, 64(SI)(BX*1)
+	VMOVUPS      Z8, 128(SI)(BX*1)
+	VMOVUPS      Z5, 192(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop91
+	ADDQ         $0x00000100, BX
+	SUBQ         $0x00000100, DX
+	CMPQ         DX, $0x00000100
+	JGE          loop89
+
+done90:
+	CMPQ DX, $0x00000080
+	JL   done93
+
+loop92:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	VMOVUPS 64(CX)(BX*1), Z2
+	MOVQ    m+48(FP), R8
+
+loop94:
+	VBROADCASTSS (DI), Z3
+	VMULPS       Z3, Z0, Z4
+	VMULPS       Z3, Z2, Z3
+	VMOVUPS      (SI)(BX*1), Z5
+	VMOVUPS      64(SI)(BX*1), Z5
+	VMULPS       Z1, Z4, Z4
+	VMULPS       Z1, Z3, Z3
+	VMOVUPS      Z4, (SI)(BX*1)
+	VMOVUPS      Z3, 64(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop94
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop92
+
+done93:
+	CMPQ DX, $0x00000040
+	JL   done96
+
+loop95:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Z0
+	MOVQ    m+48(FP), R8
+
+loop97:
+	VBROADCASTSS (DI), Z2
+	VMULPS       Z2, Z0, Z2
+	VMOVUPS      (SI)(BX*1), Z3
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop97
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop95
+
+done96:
+	TESTQ     DX, DX
+	JZ        skip98
+	DECQ      DX
+	ANDQ      $0x0000003f, DX
+	SHRQ      $0x02, DX
+	INCQ      DX
+	MOVQ      $0x0000ffff, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	MOVQ      a+16(FP), DX
+	MOVQ      u+32(FP), SI
+	VMOVUPS.Z (CX)(BX*1), K1, Z0
+	MOVQ      m+48(FP), CX
+
+loop99:
+	VBROADCASTSS (SI), Z2
+	VMULPS       Z2, Z0, Z2
+	VMOVUPS      (DX)(BX*1), Z3
+	VMULPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop99
+
+skip98:
+done52:
 	JMP done1
 
-next27:
+next51:
 	CMPQ AX, $0x00000018
-	JNE  next52
+	JNE  next100
 
 	// AVX2, float64
-	MOVQ       a+16(FP), AX
-	MOVQ       lda+24(FP), CX
-	MOVQ       u+32(FP), DX
-	MOVQ       v+40(FP), BX
-	MOVQ       n+56(FP), SI
-	DECQ       SI
-	ANDQ       $-32, SI
-	MOVQ       n+56(FP), DI
-	NEGQ       DI
-	ANDQ       $0x0000001f, DI
-	LEAQ       mask<>+0(SB), R8
-	VMOVUPS    (R8)(DI*1), Y0
-	VMASKMOVPD (BX)(SI*1), Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	MOVQ       act+8(FP), DI
-	CMPQ       DI, $0x00000000
-	JNE        next54
-	MOVQ       m+48(FP), DI
+	MOVQ   lda+24(FP), AX
+	MOVQ   v+40(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   act+8(FP), DX
+	CMPQ   DX, $0x00000000
+	JNE    next102
+	MOVQ   n+56(FP), DX
+	MOVQ   $0x00000000, BX
+	CMPQ   DX, $0x00000040
+	JL     done104
 
-loop55:
-	VBROADCASTSD (DX), Y1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done57
+loop103:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS 32(CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
 
-loop56:
-	VMULPD       (BX)(R9*1), Y1, Y2
-	VMULPD       32(BX)(R9*1), Y1, Y3
-	VMULPD       64(BX)(R9*1), Y1, Y4
-	VMULPD       96(BX)(R9*1), Y1, Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      32(AX)(R9*1), Y7
-	VMOVUPS      64(AX)(R9*1), Y8
-	VMOVUPS      96(AX)(R9*1), Y9
-	VMOVAPS      Y6, Y10
-	VFNMADD231PD Y6, Y6, Y10
-	VMOVAPS      Y7, Y6
-	VFNMADD231PD Y7, Y7, Y6
-	VMOVAPS      Y8, Y7
-	VFNMADD231PD Y8, Y8, Y7
-	VMOVAPS      Y9, Y8
-	VFNMADD231PD Y9, Y9, Y8
-	VMULPD       Y10, Y2, Y2
+loop105:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y4
+	VMOVUPS      32(SI)(BX*1), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PD Y4, Y4, Y6
+	VMOVAPS      Y5, Y4
+	VFNMADD231PD Y5, Y5, Y4
 	VMULPD       Y6, Y3, Y3
-	VMULPD       Y7, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, 32(AX)(R9*1)
-	VMOVUPS      Y4, 64(AX)(R9*1)
-	VMOVUPS      Y5, 96(AX)(R9*1)
-	ADDQ         $0x00000080, R9
-	SUBQ         $0x00000080, R8
-	CMPQ         R8, $0x00000080
-	JGE          loop56
-
-done57:
-	CMPQ R8, $0x00000020
-	JL   done59
-
-loop58:
-	VMULPD       (BX)(R9*1), Y1, Y2
-	VMOVUPS      (AX)(R9*1), Y3
-	VMOVAPS      Y3, Y4
-	VFNMADD231PD Y3, Y3, Y4
 	VMULPD       Y4, Y2, Y2
-	VMOVUPS      Y2, (AX)(R9*1)
-	ADDQ         $0x00000020, R9
-	SUBQ         $0x00000020, R8
-	CMPQ         R8, $0x00000020
-	JGE          loop58
+	VMOVUPS      Y3, (SI)(BX*1)
+	VMOVUPS      Y2, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop105
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop103
 
-done59:
-	VMULPD       Y0, Y1, Y1
-	VMOVUPS      (AX)(R9*1), Y2
+done104:
+	CMPQ DX, $0x00000020
+	JL   done107
+
+loop106:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	MOVQ    m+48(FP), R8
+
+loop108:
+	VBROADCASTSD (DI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      (SI)(BX*1), Y2
 	VMOVAPS      Y2, Y3
 	VFNMADD231PD Y2, Y2, Y3
 	VMULPD       Y3, Y1, Y1
-	VMOVUPS      Y1, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
-	DECQ         DI
-	JNZ          loop55
-	JMP          done53
+	VMOVUPS      Y1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop108
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop106
 
-next54:
-	CMPQ DI, $0x00000001
-	JNE  next60
-	MOVQ m+48(FP), DI
+done107:
+	TESTQ      DX, DX
+	JZ         skip109
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y0
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPD (CX)(BX*1), Y0, Y0
+	MOVQ       m+48(FP), CX
 
-loop61:
-	VBROADCASTSD (DX), Y2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done63
+loop110:
+	VBROADCASTSD (SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      (DX)(BX*1), Y2
+	VMOVAPS      Y2, Y3
+	VFNMADD231PD Y2, Y2, Y3
+	VMULPD       Y3, Y1, Y1
+	VMOVUPS      Y1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop110
 
-loop62:
-	VMULPD       (BX)(R9*1), Y2, Y3
-	VMULPD       32(BX)(R9*1), Y2, Y4
-	VMULPD       64(BX)(R9*1), Y2, Y5
-	VMULPD       96(BX)(R9*1), Y2, Y6
-	VMOVUPS      (AX)(R9*1), Y7
-	VMOVUPS      32(AX)(R9*1), Y8
-	VMOVUPS      64(AX)(R9*1), Y9
-	VMOVUPS      96(AX)(R9*1), Y10
-	VMOVAPS      Y7, Y11
-	VFNMADD231PD Y7, Y7, Y11
-	VMOVAPS      Y8, Y7
-	VFNMADD231PD Y8, Y8, Y7
-	VMOVAPS      Y9, Y8
-	VFNMADD231PD Y9, Y9, Y8
-	VMOVAPS      Y10, Y9
-	VFNMADD231PD Y10, Y10, Y9
-	VCMPPD       $0x11, Y11, Y1, Y10
-	VANDPS       const3fc5555555555555<>+0(SB), Y10, Y10
-	VCMPPD       $0x11, Y7, Y1, Y7
-	VANDPS       const3fc5555555555555<>+0(SB), Y7, Y7
-	VCMPPD       $0x11, Y8, Y1, Y8
-	VANDPS       const3fc5555555555555<>+0(SB), Y8, Y8
-	VCMPPD       $0x11, Y9, Y1, Y9
-	VANDPS       const3fc5555555555555<>+0(SB), Y9, Y9
-	VMULPD       Y10, Y3, Y3
-	VMULPD       Y7, Y4, Y4
-	VMULPD       Y8, Y5, Y5
-	VMULPD       Y9, Y6, Y6
-	VMOVUPS      Y3, (AX)(R9*1)
-	VMOVUPS      Y4, 32(AX)(R9*1)
-	VMOVUPS      Y5, 64(AX)(R9*1)
-	VMOVUPS      Y6, 96(AX)(R9*1)
-	ADDQ         $0x00000080, R9
-	SUBQ         $0x00000080, R8
-	CMPQ         R8, $0x00000080
-	JGE          loop62
+skip109:
+	JMP done101
 
-done63:
-	CMPQ R8, $0x00000020
-	JL   done65
+next102:
+	CMPQ DX, $0x00000001
+	JNE  next111
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done113
 
-loop64:
-	VMULPD       (BX)(R9*1), Y2, Y3
-	VMOVUPS      (AX)(R9*1), Y4
-	VMOVAPS      Y4, Y5
-	VFNMADD231PD Y4, Y4, Y5
-	VCMPPD       $0x11, Y5, Y1, Y4
-	VANDPS       const3fc5555555555555<>+0(SB), Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VMOVUPS      Y3, (AX)(R9*1)
-	ADDQ         $0x00000020, R9
-	SUBQ         $0x00000020, R8
-	CMPQ         R8, $0x00000020
-	JGE          loop64
+loop112:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	VMOVUPS 32(CX)(BX*1), Y2
+	MOVQ    m+48(FP), R8
 
-done65:
-	VMULPD       Y0, Y2, Y2
-	VMOVUPS      (AX)(R9*1), Y3
+loop114:
+	VBROADCASTSD (DI), Y3
+	VMULPD       Y3, Y1, Y4
+	VMULPD       Y3, Y2, Y3
+	VMOVUPS      (SI)(BX*1), Y5
+	VMOVUPS      32(SI)(BX*1), Y6
+	VMOVAPS      Y5, Y7
+	VFNMADD231PD Y5, Y5, Y7
+	VMOVAPS      Y6, Y5
+	VFNMADD231PD Y6, Y6, Y5
+	VCMPPD       $0x11, Y7, Y0, Y6
+	VANDPS       const3fc5555555555555<>+0(SB), Y6, Y6
+	VCMPPD       $0x11, Y5, Y0, Y5
+	VANDPS       const3fc5555555555555<>+0(SB), Y5, Y5
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y5, Y3, Y3
+	VMOVUPS      Y4, (SI)(BX*1)
+	VMOVUPS      Y3, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop114
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop112
+
+done113:
+	CMPQ DX, $0x00000020
+	JL   done116
+
+loop115:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
+
+loop117:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y3
 	VMOVAPS      Y3, Y4
 	VFNMADD231PD Y3, Y3, Y4
-	VCMPPD       $0x11, Y4, Y1, Y3
+	VCMPPD       $0x11, Y4, Y0, Y3
 	VANDPS       const3fc5555555555555<>+0(SB), Y3, Y3
 	VMULPD       Y3, Y2, Y2
-	VMOVUPS      Y2, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
-	DECQ         DI
-	JNZ          loop61
-	JMP          done53
+	VMOVUPS      Y2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop117
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop115
 
-next60:
-	CMPQ DI, $0x00000002
-	JNE  next66
-	MOVQ m+48(FP), DI
+done116:
+	TESTQ      DX, DX
+	JZ         skip118
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y1
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPD (CX)(BX*1), Y1, Y1
+	MOVQ       m+48(FP), CX
 
-loop67:
-	VBROADCASTSD (DX), Y2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done69
+loop119:
+	VBROADCASTSD (SI), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (DX)(BX*1), Y3
+	VMOVAPS      Y3, Y4
+	VFNMADD231PD Y3, Y3, Y4
+	VCMPPD       $0x11, Y4, Y0, Y3
+	VANDPS       const3fc5555555555555<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPS      Y2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop119
 
-loop68:
-	VMULPD  (BX)(R9*1), Y2, Y3
-	VMULPD  32(BX)(R9*1), Y2, Y4
-	VMULPD  64(BX)(R9*1), Y2, Y5
-	VMULPD  96(BX)(R9*1), Y2, Y6
-	VMOVUPS (AX)(R9*1), Y7
-	VMOVUPS 32(AX)(R9*1), Y8
-	VMOVUPS 64(AX)(R9*1), Y9
-	VMOVUPS 96(AX)(R9*1), Y10
-	VCMPPD  $0x11, Y7, Y1, Y7
-	VANDPS  const3ff0000000000000<>+0(SB), Y7, Y7
-	VCMPPD  $0x11, Y8, Y1, Y8
-	VANDPS  const3ff0000000000000<>+0(SB), Y8, Y8
-	VCMPPD  $0x11, Y9, Y1, Y9
-	VANDPS  const3ff0000000000000<>+0(SB), Y9, Y9
-	VCMPPD  $0x11, Y10, Y1, Y10
-	VANDPS  const3ff0000000000000<>+0(SB), Y10, Y10
-	VMULPD  Y7, Y3, Y3
-	VMULPD  Y8, Y4, Y4
-	VMULPD  Y9, Y5, Y5
-	VMULPD  Y10, Y6, Y6
-	VMOVUPS Y3, (AX)(R9*1)
-	VMOVUPS Y4, 32(AX)(R9*1)
-	VMOVUPS Y5, 64(AX)(R9*1)
-	VMOVUPS Y6, 96(AX)(R9*1)
-	ADDQ    $0x00000080, R9
-	SUBQ    $0x00000080, R8
-	CMPQ    R8, $0x00000080
-	JGE     loop68
+skip118:
+	JMP done101
 
-done69:
-	CMPQ R8, $0x00000020
-	JL   done71
+next111:
+	CMPQ DX, $0x00000002
+	JNE  next120
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done122
 
-loop70:
-	VMULPD  (BX)(R9*1), Y2, Y3
-	VMOVUPS (AX)(R9*1), Y4
-	VCMPPD  $0x11, Y4, Y1, Y4
-	VANDPS  const3ff0000000000000<>+0(SB), Y4, Y4
-	VMULPD  Y4, Y3, Y3
-	VMOVUPS Y3, (AX)(R9*1)
-	ADDQ    $0x00000020, R9
-	SUBQ    $0x00000020, R8
-	CMPQ    R8, $0x00000020
-	JGE     loop70
+loop121:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	VMOVUPS 32(CX)(BX*1), Y2
+	MOVQ    m+48(FP), R8
 
-done71:
-	VMULPD  Y0, Y2, Y2
-	VMOVUPS (AX)(R9*1), Y3
-	VCMPPD  $0x11, Y3, Y1, Y3
-	VANDPS  const3ff0000000000000<>+0(SB), Y3, Y3
-	VMULPD  Y3, Y2, Y2
-	VMOVUPS Y2, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x08, DX
-	DECQ    DI
-	JNZ     loop67
-	JMP     done53
+loop123:
+	VBROADCASTSD (DI), Y3
+	VMULPD       Y3, Y1, Y4
+	VMULPD       Y3, Y2, Y3
+	VMOVUPS      (SI)(BX*1), Y5
+	VMOVUPS      32(SI)(BX*1), Y6
+	VCMPPD       $0x11, Y5, Y0, Y5
+	VANDPS       const3ff0000000000000<>+0(SB), Y5, Y5
+	VCMPPD       $0x11, Y6, Y0, Y6
+	VANDPS       const3ff0000000000000<>+0(SB), Y6, Y6
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y6, Y3, Y3
+	VMOVUPS      Y4, (SI)(BX*1)
+	VMOVUPS      Y3, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop123
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop121
 
-next66:
-	MOVQ m+48(FP), DI
+done122:
+	CMPQ DX, $0x00000020
+	JL   done125
 
-loop72:
-	VBROADCASTSD (DX), Y1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done74
+loop124:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
 
-loop73:
-	VMULPD  (BX)(R9*1), Y1, Y2
-	VMULPD  32(BX)(R9*1), Y1, Y3
-	VMULPD  64(BX)(R9*1), Y1, Y4
-	VMULPD  96(BX)(R9*1), Y1, Y5
-	VMOVUPS (AX)(R9*1), Y6
-	VMOVUPS 32(AX)(R9*1), Y6
-	VMOVUPS 64(AX)(R9*1), Y6
-	VMOVUPS 96(AX)(R9*1), Y6
-	VMULPD  const3ff0000000000000<>+0(SB), Y2, Y2
-	VMULPD  const3ff0000000000000<>+0(SB), Y3, Y3
-	VMULPD  const3ff0000000000000<>+0(SB), Y4, Y4
-	VMULPD  const3ff0000000000000<>+0(SB), Y5, Y5
-	VMOVUPS Y2, (AX)(R9*1)
-	VMOVUPS Y3, 32(AX)(R9*1)
-	VMOVUPS Y4, 64(AX)(R9*1)
-	VMOVUPS Y5, 96(AX)(R9*1)
-	ADDQ    $0x00000080, R9
-	SUBQ    $0x00000080, R8
-	CMPQ    R8, $0x00000080
-	JGE     loop73
+loop126:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y3
+	VCMPPD       $0x11, Y3, Y0, Y3
+	VANDPS       const3ff0000000000000<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPS      Y2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop126
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop124
 
-done74:
-	CMPQ R8, $0x00000020
-	JL   done76
+done125:
+	TESTQ      DX, DX
+	JZ         skip127
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y1
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPD (CX)(BX*1), Y1, Y1
+	MOVQ       m+48(FP), CX
 
-loop75:
-	VMULPD  (BX)(R9*1), Y1, Y2
-	VMOVUPS (AX)(R9*1), Y3
-	VMULPD  const3ff0000000000000<>+0(SB), Y2, Y2
-	VMOVUPS Y2, (AX)(R9*1)
-	ADDQ    $0x00000020, R9
-	SUBQ    $0x00000020, R8
-	CMPQ    R8, $0x00000020
-	JGE     loop75
+loop128:
+	VBROADCASTSD (SI), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (DX)(BX*1), Y3
+	VCMPPD       $0x11, Y3, Y0, Y3
+	VANDPS       const3ff0000000000000<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VMOVUPS      Y2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop128
 
-done76:
-	VMULPD  Y0, Y1, Y1
-	VMOVUPS (AX)(R9*1), Y2
-	VMULPD  const3ff0000000000000<>+0(SB), Y1, Y1
-	VMOVUPS Y1, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x08, DX
-	DECQ    DI
-	JNZ     loop72
+skip127:
+	JMP done101
 
-done53:
+next120:
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done130
+
+loop129:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS 32(CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
+
+loop131:
+	VBROADCASTSD (DI), Y2
+	VMULPD       Y2, Y0, Y3
+	VMULPD       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y4
+	VMOVUPS      32(SI)(BX*1), Y4
+	VMULPD       const3ff0000000000000<>+0(SB), Y3, Y3
+	VMULPD       const3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y3, (SI)(BX*1)
+	VMOVUPS      Y2, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop131
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop129
+
+done130:
+	CMPQ DX, $0x00000020
+	JL   done133
+
+loop132:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	MOVQ    m+48(FP), R8
+
+loop134:
+	VBROADCASTSD (DI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      (SI)(BX*1), Y2
+	VMULPD       const3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          loop134
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop132
+
+done133:
+	TESTQ      DX, DX
+	JZ         skip135
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y0
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPD (CX)(BX*1), Y0, Y0
+	MOVQ       m+48(FP), CX
+
+loop136:
+	VBROADCASTSD (SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPS      (DX)(BX*1), Y2
+	VMULPD       const3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x08, SI
+	DECQ         CX
+	JNZ          loop136
+
+skip135:
+done101:
 	JMP done1
 
-next52:
+next100:
 	// AVX2, float32
-	MOVQ       a+16(FP), AX
-	MOVQ       lda+24(FP), CX
-	MOVQ       u+32(FP), DX
-	MOVQ       v+40(FP), BX
-	MOVQ       n+56(FP), SI
-	DECQ       SI
-	ANDQ       $-32, SI
-	MOVQ       n+56(FP), DI
-	NEGQ       DI
-	ANDQ       $0x0000001f, DI
-	LEAQ       mask<>+0(SB), R8
-	VMOVUPS    (R8)(DI*1), Y0
-	VMASKMOVPS (BX)(SI*1), Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	MOVQ       act+8(FP), DI
-	CMPQ       DI, $0x00000000
-	JNE        next78
-	MOVQ       m+48(FP), DI
+	MOVQ   lda+24(FP), AX
+	MOVQ   v+40(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   act+8(FP), DX
+	CMPQ   DX, $0x00000000
+	JNE    next138
+	MOVQ   n+56(FP), DX
+	MOVQ   $0x00000000, BX
+	CMPQ   DX, $0x00000040
+	JL     done140
 
-loop79:
-	VBROADCASTSS (DX), Y1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done81
+loop139:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS 32(CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
 
-loop80:
-	VMULPS       (BX)(R9*1), Y1, Y2
-	VMULPS       32(BX)(R9*1), Y1, Y3
-	VMULPS       64(BX)(R9*1), Y1, Y4
-	VMULPS       96(BX)(R9*1), Y1, Y5
-	VMOVUPS      (AX)(R9*1), Y6
-	VMOVUPS      32(AX)(R9*1), Y7
-	VMOVUPS      64(AX)(R9*1), Y8
-	VMOVUPS      96(AX)(R9*1), Y9
-	VMOVAPS      Y6, Y10
-	VFNMADD231PS Y6, Y6, Y10
-	VMOVAPS      Y7, Y6
-	VFNMADD231PS Y7, Y7, Y6
-	VMOVAPS      Y8, Y7
-	VFNMADD231PS Y8, Y8, Y7
-	VMOVAPS      Y9, Y8
-	VFNMADD231PS Y9, Y9, Y8
-	VMULPS       Y10, Y2, Y2
+loop141:
+	VBROADCASTSS (DI), Y2
+	VMULPS       Y2, Y0, Y3
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y4
+	VMOVUPS      32(SI)(BX*1), Y5
+	VMOVAPS      Y4, Y6
+	VFNMADD231PS Y4, Y4, Y6
+	VMOVAPS      Y5, Y4
+	VFNMADD231PS Y5, Y5, Y4
 	VMULPS       Y6, Y3, Y3
-	VMULPS       Y7, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMOVUPS      Y2, (AX)(R9*1)
-	VMOVUPS      Y3, 32(AX)(R9*1)
-	VMOVUPS      Y4, 64(AX)(R9*1)
-	VMOVUPS      Y5, 96(AX)(R9*1)
-	ADDQ         $0x00000080, R9
-	SUBQ         $0x00000080, R8
-	CMPQ         R8, $0x00000080
-	JGE          loop80
-
-done81:
-	CMPQ R8, $0x00000020
-	JL   done83
-
-loop82:
-	VMULPS       (BX)(R9*1), Y1, Y2
-	VMOVUPS      (AX)(R9*1), Y3
-	VMOVAPS      Y3, Y4
-	VFNMADD231PS Y3, Y3, Y4
 	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y2, (AX)(R9*1)
-	ADDQ         $0x00000020, R9
-	SUBQ         $0x00000020, R8
-	CMPQ         R8, $0x00000020
-	JGE          loop82
+	VMOVUPS      Y3, (SI)(BX*1)
+	VMOVUPS      Y2, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop141
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop139
 
-done83:
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      (AX)(R9*1), Y2
+done140:
+	CMPQ DX, $0x00000020
+	JL   done143
+
+loop142:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	MOVQ    m+48(FP), R8
+
+loop144:
+	VBROADCASTSS (DI), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      (SI)(BX*1), Y2
 	VMOVAPS      Y2, Y3
 	VFNMADD231PS Y2, Y2, Y3
 	VMULPS       Y3, Y1, Y1
-	VMOVUPS      Y1, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x04, DX
-	DECQ         DI
-	JNZ          loop79
-	JMP          done77
+	VMOVUPS      Y1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop144
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop142
 
-next78:
-	CMPQ DI, $0x00000001
-	JNE  next84
-	MOVQ m+48(FP), DI
+done143:
+	TESTQ      DX, DX
+	JZ         skip145
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y0
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPS (CX)(BX*1), Y0, Y0
+	MOVQ       m+48(FP), CX
 
-loop85:
-	VBROADCASTSS (DX), Y2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done87
+loop146:
+	VBROADCASTSS (SI), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      (DX)(BX*1), Y2
+	VMOVAPS      Y2, Y3
+	VFNMADD231PS Y2, Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop146
 
-loop86:
-	VMULPS       (BX)(R9*1), Y2, Y3
-	VMULPS       32(BX)(R9*1), Y2, Y4
-	VMULPS       64(BX)(R9*1), Y2, Y5
-	VMULPS       96(BX)(R9*1), Y2, Y6
-	VMOVUPS      (AX)(R9*1), Y7
-	VMOVUPS      32(AX)(R9*1), Y8
-	VMOVUPS      64(AX)(R9*1), Y9
-	VMOVUPS      96(AX)(R9*1), Y10
-	VMOVAPS      Y7, Y11
-	VFNMADD231PS Y7, Y7, Y11
-	VMOVAPS      Y8, Y7
-	VFNMADD231PS Y8, Y8, Y7
-	VMOVAPS      Y9, Y8
-	VFNMADD231PS Y9, Y9, Y8
-	VMOVAPS      Y10, Y9
-	VFNMADD231PS Y10, Y10, Y9
-	VCMPPS       $0x11, Y11, Y1, Y10
-	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y10, Y10
-	VCMPPS       $0x11, Y7, Y1, Y7
-	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y7, Y7
-	VCMPPS       $0x11, Y8, Y1, Y8
-	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y8, Y8
-	VCMPPS       $0x11, Y9, Y1, Y9
-	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y9, Y9
-	VMULPS       Y10, Y3, Y3
-	VMULPS       Y7, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y9, Y6, Y6
-	VMOVUPS      Y3, (AX)(R9*1)
-	VMOVUPS      Y4, 32(AX)(R9*1)
-	VMOVUPS      Y5, 64(AX)(R9*1)
-	VMOVUPS      Y6, 96(AX)(R9*1)
-	ADDQ         $0x00000080, R9
-	SUBQ         $0x00000080, R8
-	CMPQ         R8, $0x00000080
-	JGE          loop86
+skip145:
+	JMP done137
 
-done87:
-	CMPQ R8, $0x00000020
-	JL   done89
+next138:
+	CMPQ DX, $0x00000001
+	JNE  next147
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done149
 
-loop88:
-	VMULPS       (BX)(R9*1), Y2, Y3
-	VMOVUPS      (AX)(R9*1), Y4
-	VMOVAPS      Y4, Y5
-	VFNMADD231PS Y4, Y4, Y5
-	VCMPPS       $0x11, Y5, Y1, Y4
-	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y4, Y4
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      Y3, (AX)(R9*1)
-	ADDQ         $0x00000020, R9
-	SUBQ         $0x00000020, R8
-	CMPQ         R8, $0x00000020
-	JGE          loop88
+loop148:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	VMOVUPS 32(CX)(BX*1), Y2
+	MOVQ    m+48(FP), R8
 
-done89:
-	VMULPS       Y0, Y2, Y2
-	VMOVUPS      (AX)(R9*1), Y3
+loop150:
+	VBROADCASTSS (DI), Y3
+	VMULPS       Y3, Y1, Y4
+	VMULPS       Y3, Y2, Y3
+	VMOVUPS      (SI)(BX*1), Y5
+	VMOVUPS      32(SI)(BX*1), Y6
+	VMOVAPS      Y5, Y7
+	VFNMADD231PS Y5, Y5, Y7
+	VMOVAPS      Y6, Y5
+	VFNMADD231PS Y6, Y6, Y5
+	VCMPPS       $0x11, Y7, Y0, Y6
+	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y6, Y6
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y5, Y5
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y5, Y3, Y3
+	VMOVUPS      Y4, (SI)(BX*1)
+	VMOVUPS      Y3, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop150
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop148
+
+done149:
+	CMPQ DX, $0x00000020
+	JL   done152
+
+loop151:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
+
+loop153:
+	VBROADCASTSS (DI), Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y3
 	VMOVAPS      Y3, Y4
 	VFNMADD231PS Y3, Y3, Y4
-	VCMPPS       $0x11, Y4, Y1, Y3
+	VCMPPS       $0x11, Y4, Y0, Y3
 	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
 	VMULPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (AX)(R9*1)
-	ADDQ         CX, AX
-	ADDQ         $0x04, DX
-	DECQ         DI
-	JNZ          loop85
-	JMP          done77
+	VMOVUPS      Y2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop153
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop151
 
-next84:
-	CMPQ DI, $0x00000002
-	JNE  next90
-	MOVQ m+48(FP), DI
+done152:
+	TESTQ      DX, DX
+	JZ         skip154
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y1
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPS (CX)(BX*1), Y1, Y1
+	MOVQ       m+48(FP), CX
 
-loop91:
-	VBROADCASTSS (DX), Y2
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done93
+loop155:
+	VBROADCASTSS (SI), Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (DX)(BX*1), Y3
+	VMOVAPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VCMPPS       $0x11, Y4, Y0, Y3
+	VANDPS       const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop155
 
-loop92:
-	VMULPS  (BX)(R9*1), Y2, Y3
-	VMULPS  32(BX)(R9*1), Y2, Y4
-	VMULPS  64(BX)(R9*1), Y2, Y5
-	VMULPS  96(BX)(R9*1), Y2, Y6
-	VMOVUPS (AX)(R9*1), Y7
-	VMOVUPS 32(AX)(R9*1), Y8
-	VMOVUPS 64(AX)(R9*1), Y9
-	VMOVUPS 96(AX)(R9*1), Y10
-	VCMPPS  $0x11, Y7, Y1, Y7
-	VANDPS  const3f8000003f800000<>+0(SB), Y7, Y7
-	VCMPPS  $0x11, Y8, Y1, Y8
-	VANDPS  const3f8000003f800000<>+0(SB), Y8, Y8
-	VCMPPS  $0x11, Y9, Y1, Y9
-	VANDPS  const3f8000003f800000<>+0(SB), Y9, Y9
-	VCMPPS  $0x11, Y10, Y1, Y10
-	VANDPS  const3f8000003f800000<>+0(SB), Y10, Y10
-	VMULPS  Y7, Y3, Y3
-	VMULPS  Y8, Y4, Y4
-	VMULPS  Y9, Y5, Y5
-	VMULPS  Y10, Y6, Y6
-	VMOVUPS Y3, (AX)(R9*1)
-	VMOVUPS Y4, 32(AX)(R9*1)
-	VMOVUPS Y5, 64(AX)(R9*1)
-	VMOVUPS Y6, 96(AX)(R9*1)
-	ADDQ    $0x00000080, R9
-	SUBQ    $0x00000080, R8
-	CMPQ    R8, $0x00000080
-	JGE     loop92
+skip154:
+	JMP done137
 
-done93:
-	CMPQ R8, $0x00000020
-	JL   done95
+next147:
+	CMPQ DX, $0x00000002
+	JNE  next156
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done158
 
-loop94:
-	VMULPS  (BX)(R9*1), Y2, Y3
-	VMOVUPS (AX)(R9*1), Y4
-	VCMPPS  $0x11, Y4, Y1, Y4
-	VANDPS  const3f8000003f800000<>+0(SB), Y4, Y4
-	VMULPS  Y4, Y3, Y3
-	VMOVUPS Y3, (AX)(R9*1)
-	ADDQ    $0x00000020, R9
-	SUBQ    $0x00000020, R8
-	CMPQ    R8, $0x00000020
-	JGE     loop94
+loop157:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	VMOVUPS 32(CX)(BX*1), Y2
+	MOVQ    m+48(FP), R8
 
-done95:
-	VMULPS  Y0, Y2, Y2
-	VMOVUPS (AX)(R9*1), Y3
-	VCMPPS  $0x11, Y3, Y1, Y3
-	VANDPS  const3f8000003f800000<>+0(SB), Y3, Y3
-	VMULPS  Y3, Y2, Y2
-	VMOVUPS Y2, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x04, DX
-	DECQ    DI
-	JNZ     loop91
-	JMP     done77
+loop159:
+	VBROADCASTSS (DI), Y3
+	VMULPS       Y3, Y1, Y4
+	VMULPS       Y3, Y2, Y3
+	VMOVUPS      (SI)(BX*1), Y5
+	VMOVUPS      32(SI)(BX*1), Y6
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VANDPS       const3f8000003f800000<>+0(SB), Y5, Y5
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       const3f8000003f800000<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y6, Y3, Y3
+	VMOVUPS      Y4, (SI)(BX*1)
+	VMOVUPS      Y3, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop159
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop157
 
-next90:
-	MOVQ m+48(FP), DI
+done158:
+	CMPQ DX, $0x00000020
+	JL   done161
 
-loop96:
-	VBROADCASTSS (DX), Y1
-	MOVQ         SI, R8
-	MOVQ         $0x00000000, R9
-	CMPQ         R8, $0x00000080
-	JL           done98
+loop160:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
 
-loop97:
-	VMULPS  (BX)(R9*1), Y1, Y2
-	VMULPS  32(BX)(R9*1), Y1, Y3
-	VMULPS  64(BX)(R9*1), Y1, Y4
-	VMULPS  96(BX)(R9*1), Y1, Y5
-	VMOVUPS (AX)(R9*1), Y6
-	VMOVUPS 32(AX)(R9*1), Y6
-	VMOVUPS 64(AX)(R9*1), Y6
-	VMOVUPS 96(AX)(R9*1), Y6
-	VMULPS  const3f8000003f800000<>+0(SB), Y2, Y2
-	VMULPS  const3f8000003f800000<>+0(SB), Y3, Y3
-	VMULPS  const3f8000003f800000<>+0(SB), Y4, Y4
-	VMULPS  const3f8000003f800000<>+0(SB), Y5, Y5
-	VMOVUPS Y2, (AX)(R9*1)
-	VMOVUPS Y3, 32(AX)(R9*1)
-	VMOVUPS Y4, 64(AX)(R9*1)
-	VMOVUPS Y5, 96(AX)(R9*1)
-	ADDQ    $0x00000080, R9
-	SUBQ    $0x00000080, R8
-	CMPQ    R8, $0x00000080
-	JGE     loop97
+loop162:
+	VBROADCASTSS (DI), Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y3
+	VCMPPS       $0x11, Y3, Y0, Y3
+	VANDPS       const3f8000003f800000<>+0(SB), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop162
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop160
 
-done98:
-	CMPQ R8, $0x00000020
-	JL   done100
+done161:
+	TESTQ      DX, DX
+	JZ         skip163
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y1
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPS (CX)(BX*1), Y1, Y1
+	MOVQ       m+48(FP), CX
 
-loop99:
-	VMULPS  (BX)(R9*1), Y1, Y2
-	VMOVUPS (AX)(R9*1), Y3
-	VMULPS  const3f8000003f800000<>+0(SB), Y2, Y2
-	VMOVUPS Y2, (AX)(R9*1)
-	ADDQ    $0x00000020, R9
-	SUBQ    $0x00000020, R8
-	CMPQ    R8, $0x00000020
-	JGE     loop99
+loop164:
+	VBROADCASTSS (SI), Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (DX)(BX*1), Y3
+	VCMPPS       $0x11, Y3, Y0, Y3
+	VANDPS       const3f8000003f800000<>+0(SB), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop164
 
-done100:
-	VMULPS  Y0, Y1, Y1
-	VMOVUPS (AX)(R9*1), Y2
-	VMULPS  const3f8000003f800000<>+0(SB), Y1, Y1
-	VMOVUPS Y1, (AX)(R9*1)
-	ADDQ    CX, AX
-	ADDQ    $0x04, DX
-	DECQ    DI
-	JNZ     loop96
+skip163:
+	JMP done137
 
-done77:
+next156:
+	MOVQ n+56(FP), DX
+	MOVQ $0x00000000, BX
+	CMPQ DX, $0x00000040
+	JL   done166
+
+loop165:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	VMOVUPS 32(CX)(BX*1), Y1
+	MOVQ    m+48(FP), R8
+
+loop167:
+	VBROADCASTSS (DI), Y2
+	VMULPS       Y2, Y0, Y3
+	VMULPS       Y2, Y1, Y2
+	VMOVUPS      (SI)(BX*1), Y4
+	VMOVUPS      32(SI)(BX*1), Y4
+	VMULPS       const3f8000003f800000<>+0(SB), Y3, Y3
+	VMULPS       const3f8000003f800000<>+0(SB), Y2, Y2
+	VMOVUPS      Y3, (SI)(BX*1)
+	VMOVUPS      Y2, 32(SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop167
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop165
+
+done166:
+	CMPQ DX, $0x00000020
+	JL   done169
+
+loop168:
+	MOVQ    a+16(FP), SI
+	MOVQ    u+32(FP), DI
+	VMOVUPS (CX)(BX*1), Y0
+	MOVQ    m+48(FP), R8
+
+loop170:
+	VBROADCASTSS (DI), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      (SI)(BX*1), Y2
+	VMULPS       const3f8000003f800000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (SI)(BX*1)
+	ADDQ         AX, SI
+	ADDQ         $0x04, DI
+	DECQ         R8
+	JNZ          loop170
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop168
+
+done169:
+	TESTQ      DX, DX
+	JZ         skip171
+	NEGQ       DX
+	ANDQ       $0x0000001f, DX
+	LEAQ       mask<>+0(SB), SI
+	VMOVUPS    (SI)(DX*1), Y0
+	MOVQ       a+16(FP), DX
+	MOVQ       u+32(FP), SI
+	VMASKMOVPS (CX)(BX*1), Y0, Y0
+	MOVQ       m+48(FP), CX
+
+loop172:
+	VBROADCASTSS (SI), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVUPS      (DX)(BX*1), Y2
+	VMULPS       const3f8000003f800000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (DX)(BX*1)
+	ADDQ         AX, DX
+	ADDQ         $0x04, SI
+	DECQ         CX
+	JNZ          loop172
+
+skip171:
+done137:
 done1:
 	VZEROUPPER
 	RET
@@ -11642,6 +12772,639 @@ done1:
 	VZEROUPPER
 	RET
 
+// func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte, m int, n int)
+// Requires: AVX, AVX512F, BMI2, CMOV
+TEXT ·gatherTAsm(SB), NOSPLIT, $0-64
+	MOVQ variant+0(FP), AX
+	CMPQ AX, $0x00000288
+	JNE  next2
+
+	// AVX-512, float64 from float64
+	MOVQ  ldd+16(FP), AX
+	MOVQ  lds+32(FP), CX
+	MOVQ  rows+40(FP), DX
+	MOVQ  n+56(FP), BX
+	SHLQ  $0x03, BX
+	DECQ  BX
+	ANDQ  $0x0000003f, BX
+	SHRQ  $0x03, BX
+	INCQ  BX
+	MOVQ  $0x0000ffff, SI
+	BZHIQ BX, SI, SI
+	KMOVW SI, K1
+	MOVQ  $0x00000000, BX
+	MOVQ  m+48(FP), SI
+	SUBQ  $0x08, SI
+
+strip3:
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	MOVQ    dst+8(FP), DI
+	MOVQ    src+24(FP), R8
+	MOVQ    n+56(FP), R9
+	LEAQ    (DI)(BX*8), DI
+	CMPQ    R9, $0x00000008
+	JL      done6
+
+loop5:
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z0
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z1
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z2
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z3
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z4
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z5
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z6
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VMOVUPS    Z5, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z6, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z8, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z3, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z7, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z2, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z1, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Z0, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+	SUBQ       $0x00000008, R9
+	CMPQ       R9, $0x00000008
+	JGE        loop5
+
+done6:
+	TESTQ      R9, R9
+	JZ         skip7
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z0
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z1
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z2
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z3
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z4
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z5
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z6
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	CMPQ       R9, $0x00
+	JE         done4
+	VMOVUPS    Z5, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done4
+	VMOVUPS    Z6, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done4
+	VMOVUPS    Z8, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done4
+	VMOVUPS    Z3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x04
+	JE         done4
+	VMOVUPS    Z7, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x05
+	JE         done4
+	VMOVUPS    Z2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x06
+	JE         done4
+	VMOVUPS    Z1, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x07
+	JE         done4
+	VMOVUPS    Z0, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+
+skip7:
+done4:
+	ADDQ $0x08, BX
+	CMPQ BX, m+48(FP)
+	JL   strip3
+	JMP  done1
+
+next2:
+	CMPQ AX, $0x00000248
+	JNE  next8
+
+	// AVX-512, float32 from float64
+	MOVQ  ldd+16(FP), AX
+	MOVQ  lds+32(FP), CX
+	MOVQ  rows+40(FP), DX
+	MOVQ  n+56(FP), BX
+	SHLQ  $0x03, BX
+	DECQ  BX
+	ANDQ  $0x0000003f, BX
+	SHRQ  $0x03, BX
+	INCQ  BX
+	MOVQ  $0x0000ffff, SI
+	BZHIQ BX, SI, SI
+	KMOVW SI, K1
+	MOVQ  $0x00000000, BX
+	MOVQ  m+48(FP), SI
+	SUBQ  $0x08, SI
+
+strip9:
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	MOVQ    dst+8(FP), DI
+	MOVQ    src+24(FP), R8
+	MOVQ    n+56(FP), R9
+	LEAQ    (DI)(BX*4), DI
+	CMPQ    R9, $0x00000008
+	JL      done12
+
+loop11:
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z0
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z1
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z2
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z3
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z4
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z5
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z6
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VCVTPD2PS  Z5, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z6, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z8, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z3, Y3
+	VMOVUPS    Y3, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z7, Y3
+	VMOVUPS    Y3, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z2, Y2
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z1, Y1
+	VMOVUPS    Y1, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PS  Z0, Y0
+	VMOVUPS    Y0, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+	SUBQ       $0x00000008, R9
+	CMPQ       R9, $0x00000008
+	JGE        loop11
+
+done12:
+	TESTQ      R9, R9
+	JZ         skip13
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z0
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z1
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z2
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z3
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z4
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z5
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z6
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	CMPQ       R9, $0x00
+	JE         done10
+	VCVTPD2PS  Z5, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done10
+	VCVTPD2PS  Z6, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done10
+	VCVTPD2PS  Z8, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done10
+	VCVTPD2PS  Z3, Y3
+	VMOVUPS    Y3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x04
+	JE         done10
+	VCVTPD2PS  Z7, Y3
+	VMOVUPS    Y3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x05
+	JE         done10
+	VCVTPD2PS  Z2, Y2
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x06
+	JE         done10
+	VCVTPD2PS  Z1, Y1
+	VMOVUPS    Y1, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x07
+	JE         done10
+	VCVTPD2PS  Z0, Y0
+	VMOVUPS    Y0, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+
+skip13:
+done10:
+	ADDQ $0x08, BX
+	CMPQ BX, m+48(FP)
+	JL   strip9
+	JMP  done1
+
+next8:
+	CMPQ AX, $0x00000188
+	JNE  next14
+
+	// AVX2, float64 from float64
+	MOVQ    ldd+16(FP), AX
+	MOVQ    lds+32(FP), CX
+	MOVQ    rows+40(FP), DX
+	MOVQ    n+56(FP), BX
+	SHLQ    $0x03, BX
+	NEGQ    BX
+	ANDQ    $0x0000001f, BX
+	LEAQ    mask<>+0(SB), SI
+	VMOVUPS (SI)(BX*1), Y0
+	MOVQ    $0x00000000, BX
+	MOVQ    m+48(FP), SI
+	SUBQ    $0x04, SI
+
+strip15:
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	MOVQ    dst+8(FP), DI
+	MOVQ    src+24(FP), R8
+	MOVQ    n+56(FP), R9
+	LEAQ    (DI)(BX*8), DI
+	CMPQ    R9, $0x00000004
+	JL      done18
+
+loop17:
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y1
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y2
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y3
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Y5, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	VMOVUPS    Y1, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x20, R8
+	SUBQ       $0x00000004, R9
+	CMPQ       R9, $0x00000004
+	JGE        loop17
+
+done18:
+	TESTQ      R9, R9
+	JZ         skip19
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y1
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y2
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y3
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	CMPQ       R9, $0x00
+	JE         done16
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done16
+	VMOVUPS    Y5, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done16
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done16
+	VMOVUPS    Y1, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x20, R8
+
+skip19:
+done16:
+	ADDQ $0x04, BX
+	CMPQ BX, m+48(FP)
+	JL   strip15
+	JMP  done1
+
+next14:
+	// AVX2, float32 from float64
+	MOVQ    ldd+16(FP), AX
+	MOVQ    lds+32(FP), CX
+	MOVQ    rows+40(FP), DX
+	MOVQ    n+56(FP), BX
+	SHLQ    $0x03, BX
+	NEGQ    BX
+	ANDQ    $0x0000001f, BX
+	LEAQ    mask<>+0(SB), SI
+	VMOVUPS (SI)(BX*1), Y0
+	MOVQ    $0x00000000, BX
+	MOVQ    m+48(FP), SI
+	SUBQ    $0x04, SI
+
+strip20:
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	MOVQ    dst+8(FP), DI
+	MOVQ    src+24(FP), R8
+	MOVQ    n+56(FP), R9
+	LEAQ    (DI)(BX*4), DI
+	CMPQ    R9, $0x00000004
+	JL      done23
+
+loop22:
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y1
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y2
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y3
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPS    (R8)(R10*1), Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	VCVTPD2PSY Y4, X3
+	VMOVUPS    X3, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PSY Y5, X3
+	VMOVUPS    X3, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (DI)
+	ADDQ       AX, DI
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x20, R8
+	SUBQ       $0x00000004, R9
+	CMPQ       R9, $0x00000004
+	JGE        loop22
+
+done23:
+	TESTQ      R9, R9
+	JZ         skip24
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y1
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y2
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y3
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMASKMOVPD (R8)(R10*1), Y0, Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	CMPQ       R9, $0x00
+	JE         done21
+	VCVTPD2PSY Y4, X3
+	VMOVUPS    X3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done21
+	VCVTPD2PSY Y5, X3
+	VMOVUPS    X3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done21
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done21
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x20, R8
+
+skip24:
+done21:
+	ADDQ $0x04, BX
+	CMPQ BX, m+48(FP)
+	JL   strip20
+
+done1:
+	VZEROUPPER
+	RET
+
 // func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha float64)
 // Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·addScaledAsm(SB), NOSPLIT, $0-40
@@ -11685,10 +13448,30 @@ loop3:
 	JGE         loop3
 
 done4:
-	CMPQ DX, $0x00000040
+	CMPQ DX, $0x00000080
 	JL   done6
 
 loop5:
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     64(AX)(BX*1), Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     64(CX)(BX*1), Z4
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z3, Z0, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z4, Z0, Z2
+	VMOVUPS     Z1, (AX)(BX*1)
+	VMOVUPS     Z2, 64(AX)(BX*1)
+	ADDQ        $0x00000080, BX
+	SUBQ        $0x00000080, DX
+	CMPQ        DX, $0x00000080
+	JGE         loop5
+
+done6:
+	CMPQ DX, $0x00000040
+	JL   done8
+
+loop7:
 	VMOVUPS     (AX)(BX*1), Z1
 	VMOVUPS     (CX)(BX*1), Z2
 	VMOVAPS     Z1, Z1
@@ -11697,11 +13480,11 @@ loop5:
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
 	CMPQ        DX, $0x00000040
-	JGE         loop5
+	JGE         loop7
 
-done6:
+done8:
 	TESTQ       DX, DX
-	JZ          skip7
+	JZ          skip9
 	DECQ        DX
 	ANDQ        $0x0000003f, DX
 	SHRQ        $0x03, DX
@@ -11715,7 +13498,7 @@ done6:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (AX)(BX*1)
 
-skip7:
+skip9:
 	JMP done1
 
 next2:
@@ -11726,9 +13509,9 @@ next2:
 	MOVQ         n+24(FP), DX
 	MOVQ         $0x00000000, BX
 	CMPQ         DX, $0x00000080
-	JL           done9
+	JL           done11
 
-loop8:
+loop10:
 	VMOVUPS     (AX)(BX*1), Y1
 	VMOVUPS     32(AX)(BX*1), Y2
 	VMOVUPS     64(AX)(BX*1), Y3
@@ -11752,13 +13535,33 @@ loop8:
 	ADDQ        $0x00000080, BX
 	SUBQ        $0x00000080, DX
 	CMPQ        DX, $0x00000080
-	JGE         loop8
+	JGE         loop10
 
-done9:
+done11:
+	CMPQ DX, $0x00000040
+	JL   done13
+
+loop12:
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     32(AX)(BX*1), Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     32(CX)(BX*1), Y4
+	VMOVAPS     Y1, Y1
+	VFMADD231PD Y3, Y0, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y4, Y0, Y2
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     Y2, 32(AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000040, DX
+	CMPQ        DX, $0x00000040
+	JGE         loop12
+
+done13:
 	CMPQ DX, $0x00000020
-	JL   done11
+	JL   done15
 
-loop10:
+loop14:
 	VMOVUPS     (AX)(BX*1), Y1
 	VMOVUPS     (CX)(BX*1), Y2
 	VMOVAPS     Y1, Y1
@@ -11767,11 +13570,11 @@ loop10:
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop10
+	JGE         loop14
 
-done11:
+done15:
 	TESTQ       DX, DX
-	JZ          skip12
+	JZ          skip16
 	NEGQ        DX
 	ANDQ        $0x0000001f, DX
 	LEAQ        mask<>+0(SB), SI
@@ -11782,7 +13585,7 @@ done11:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (AX)(BX*1)
 
-skip12:
+skip16:
 done1:
 	VZEROUPPER
 	RET
@@ -12165,10 +13968,99 @@ loop3:
 	JGE          loop3
 
 done4:
-	CMPQ SI, $0x00000040
+	CMPQ SI, $0x00000080
 	JL   done6
 
 loop5:
+	VMOVUPS      (BX)(DI*1), Z11
+	VMOVUPS      64(BX)(DI*1), Z12
+	VMULPD       Z7, Z11, Z13
+	VMULPD       Z7, Z12, Z14
+	VMOVAPS      Z9, Z15
+	VFMADD231PD  Z13, Z11, Z15
+	VMOVAPS      Z9, Z13
+	VFMADD231PD  Z14, Z12, Z13
+	VMOVUPS      (DX)(DI*1), Z14
+	VMOVUPS      64(DX)(DI*1), Z16
+	VMOVAPS      Z15, Z15
+	VFMADD231PD  Z14, Z1, Z15
+	VMOVAPS      Z13, Z13
+	VFMADD231PD  Z16, Z1, Z13
+	VMOVUPS      Z15, (DX)(DI*1)
+	VMOVUPS      Z13, 64(DX)(DI*1)
+	VMOVAPS      Z8, Z14
+	VFMADD231PD  Z6, Z11, Z14
+	VMOVAPS      Z8, Z11
+	VFMADD231PD  Z6, Z12, Z11
+	VMOVUPS      (CX)(DI*1), Z12
+	VMOVUPS      64(CX)(DI*1), Z16
+	VMOVAPS      Z14, Z14
+	VFMADD231PD  Z12, Z0, Z14
+	VMOVAPS      Z11, Z11
+	VFMADD231PD  Z16, Z0, Z11
+	VSUBPD       Z8, Z14, Z12
+	VSUBPD       Z8, Z11, Z11
+	VMOVUPS      Z12, (CX)(DI*1)
+	VMOVUPS      Z11, 64(CX)(DI*1)
+	VRSQRT14PD   Z15, Z14
+	VRSQRT14PD   Z13, Z16
+	VMULPD       Z14, Z15, Z15
+	VMULPD       Z16, Z13, Z13
+	VMULPD       Z10, Z14, Z14
+	VMULPD       Z10, Z16, Z16
+	VMOVAPS      Z10, Z17
+	VFNMADD231PD Z14, Z15, Z17
+	VMOVAPS      Z10, Z18
+	VFNMADD231PD Z16, Z13, Z18
+	VMOVAPS      Z15, Z19
+	VFMADD231PD  Z17, Z15, Z19
+	VMOVAPS      Z13, Z15
+	VFMADD231PD  Z18, Z13, Z15
+	VMOVAPS      Z14, Z13
+	VFMADD231PD  Z17, Z14, Z13
+	VMOVAPS      Z16, Z14
+	VFMADD231PD  Z18, Z16, Z14
+	VMOVAPS      Z10, Z16
+	VFNMADD231PD Z13, Z19, Z16
+	VMOVAPS      Z10, Z13
+	VFNMADD231PD Z14, Z15, Z13
+	VMOVAPS      Z19, Z14
+	VFMADD231PD  Z16, Z19, Z14
+	VMOVAPS      Z15, Z16
+	VFMADD231PD  Z13, Z15, Z16
+	VADDPD       Z3, Z14, Z13
+	VADDPD       Z3, Z16, Z14
+	VDIVPD       Z13, Z12, Z12
+	VRCP14PD     Z14, Z13
+	VMOVAPS      Z5, Z15
+	VFNMADD231PD Z14, Z13, Z15
+	VMOVAPS      Z13, Z16
+	VFMADD231PD  Z15, Z13, Z16
+	VMULPD       Z16, Z11, Z13
+	VMOVAPS      Z11, Z11
+	VFNMADD231PD Z14, Z13, Z11
+	VMOVAPS      Z13, Z13
+	VFMADD231PD  Z11, Z16, Z13
+	VMOVUPS      (AX)(DI*1), Z11
+	VMOVUPS      64(AX)(DI*1), Z14
+	VMULPD       Z11, Z4, Z11
+	VMULPD       Z14, Z4, Z14
+	VMOVAPS      Z11, Z11
+	VFNMADD231PD Z12, Z2, Z11
+	VMOVAPS      Z14, Z12
+	VFNMADD231PD Z13, Z2, Z12
+	VMOVUPS      Z11, (AX)(DI*1)
+	VMOVUPS      Z12, 64(AX)(DI*1)
+	ADDQ         $0x00000080, DI
+	SUBQ         $0x00000080, SI
+	CMPQ         SI, $0x00000080
+	JGE          loop5
+
+done6:
+	CMPQ SI, $0x00000040
+	JL   done8
+
+loop7:
 	VMOVUPS      (BX)(DI*1), Z5
 	VMULPD       Z7, Z5, Z11
 	VMOVAPS      Z9, Z12
@@ -12207,11 +14099,11 @@ loop5:
 	ADDQ         $0x00000040, DI
 	SUBQ         $0x00000040, SI
 	CMPQ         SI, $0x00000040
-	JGE          loop5
+	JGE          loop7
 
-done6:
+done8:
 	TESTQ        SI, SI
-	JZ           skip7
+	JZ           skip9
 	DECQ         SI
 	ANDQ         $0x0000003f, SI
 	SHRQ         $0x03, SI
@@ -12255,7 +14147,7 @@ done6:
 	VFNMADD231PD Z0, Z2, Z1
 	VMOVUPD      Z1, K1, (AX)(DI*1)
 
-skip7:
+skip9:
 	JMP done1
 
 next2:
@@ -12276,9 +14168,9 @@ next2:
 	MOVQ         n+40(FP), SI
 	MOVQ         $0x00000000, DI
 	CMPQ         SI, $0x00000020
-	JL           done9
+	JL           done11
 
-loop8:
+loop10:
 	VMOVUPS      (BX)(DI*1), Y7
 	VMULPD       Y5, Y7, Y8
 	VMOVAPS      const01a56e1fc2f8f359<>+0(SB), Y9
@@ -12305,11 +14197,11 @@ loop8:
 	ADDQ         $0x00000020, DI
 	SUBQ         $0x00000020, SI
 	CMPQ         SI, $0x00000020
-	JGE          loop8
+	JGE          loop10
 
-done9:
+done11:
 	TESTQ        SI, SI
-	JZ           skip10
+	JZ           skip12
 	NEGQ         SI
 	ANDQ         $0x0000001f, SI
 	LEAQ         mask<>+0(SB), R8
@@ -12338,7 +14230,7 @@ done9:
 	VFNMADD231PD Y0, Y2, Y1
 	VMASKMOVPD   Y1, Y7, (AX)(DI*1)
 
-skip10:
+skip12:
 done1:
 	VZEROUPPER
 	RET

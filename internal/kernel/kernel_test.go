@@ -121,15 +121,20 @@ func testPrimitives[T float](t *testing.T) {
 		mul(c, ld, a, ai, ap, b, ld, m, n, k, add)
 		mem.check("mul"+shape, c, want)
 
-		dst, a, v := mem.random(m), mem.random((m-1)*ld+n), mem.random(n)
-		want = slices.Repeat([]T{0.5}, m)
-		for i := range m {
-			for j := range n {
-				want[i] += a[i*ld+j] * v[j]
+		c, a, b = mem.random(k*m), mem.random(k*n), mem.random((m-1)*ld+n)
+		want = slices.Clone(c)
+		for i := range k {
+			for j := range m {
+				if !add {
+					want[i*m+j] = 0
+				}
+				for p := range n {
+					want[i*m+j] += a[i*n+p] * b[j*ld+p]
+				}
 			}
 		}
-		dot(dst, a, ld, v, 0.5)
-		mem.check("dot"+shape, dst, want)
+		dot(c, m, a, n, b, ld, k, m, n, add)
+		mem.check("dot"+shape, c, want)
 
 		padded := roundUp(n, lanes[T]())
 		a = mem.random(padded)
@@ -168,6 +173,13 @@ func testPrimitives[T float](t *testing.T) {
 		gather(src, n, c, ld, nil, m, n)
 		mem.check("gather"+shape, c, want)
 		wide.check("gather back"+shape, src, back)
+
+		c, src, rows = mem.random((n-1)*(m+1)+m), wide.random((m-1)*ld+n), rnd.Perm(m)
+		want = slices.Clone(c)
+		gatherTGo(want, m+1, src, ld, rows, n)
+		gatherT(c, m+1, src, ld, rows, n)
+		mem.check("gatherT"+shape, c, want)
+		wide.check("gatherT"+shape, nil, nil)
 	}
 }
 

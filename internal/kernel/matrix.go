@@ -85,6 +85,14 @@ func (m Matrix) FindNonFinite() (i, j int) {
 	return -1, -1
 }
 
+// inOrder lists as many rows as a block can have.
+var inOrder = func() (rows [maxBlock]int) {
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}()
+
 // load copies n rows of x to dst: those listed in rows, which the caller has
 // checked, or else those from lo on. Only a matrix that is ByRows takes a list.
 func load[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
@@ -94,30 +102,32 @@ func load[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
 	case x.ByRows():
 		gather(dst, ldd, x.Data[lo*x.RowStride:], x.RowStride, nil, n, x.Cols)
 	case x.opaque == nil:
-		transpose(dst, ldd, x.Data[lo:], x.ColStride, x.Cols, n)
-	default:
-		for i := range n {
-			for j := range x.Cols {
-				dst[i*ldd+j] = T(x.opaque.At(lo+i, j))
-			}
+		for j := 0; j < x.Cols; j += maxBlock {
+			gatherT(dst[j:], ldd, x.Data[j*x.ColStride+lo:], x.ColStride, inOrder[:min(maxBlock, x.Cols-j)], n)
 		}
+	default:
+		loadOpaque(dst, ldd, 1, x, lo, n)
 	}
 }
 
-// transpose copies the transpose of the m×n matrix src to dst.
-func transpose[D, S float](dst []D, ldd int, src []S, lds, m, n int) {
-	if m > n { // The longer side makes the better inner loop.
-		for j := range n {
-			to := dst[j*ldd:][:m]
-			for i := range to {
-				to[i] = D(src[i*lds+j])
-			}
-		}
-		return
+// loadT is like load, but makes each row a column of dst.
+func loadT[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
+	switch {
+	case rows != nil:
+		gatherT(dst, ldd, x.Data, x.RowStride, rows, x.Cols)
+	case x.ByRows():
+		gatherT(dst, ldd, x.Data[lo*x.RowStride:], x.RowStride, inOrder[:n], x.Cols)
+	case x.opaque == nil:
+		gather(dst, ldd, x.Data[lo:], x.ColStride, nil, x.Cols, n)
+	default:
+		loadOpaque(dst, 1, ldd, x, lo, n)
 	}
-	for i := range m {
-		for j, v := range src[i*lds:][:n] {
-			dst[j*ldd+i] = D(v)
+}
+
+func loadOpaque[T float](dst []T, rowStride, colStride int, x *Matrix, lo, n int) {
+	for i := range n {
+		for j := range x.Cols {
+			dst[i*rowStride+j*colStride] = T(x.opaque.At(lo+i, j))
 		}
 	}
 }
@@ -141,6 +151,6 @@ func AddProduct(c, a, b Matrix) {
 func MulVec(dst []float64, a Matrix, v []float64) {
 	const block = 1024 // Keeps each call short.
 	for i := 0; i < a.Rows; i += block {
-		dot(dst[i:min(i+block, a.Rows)], a.Data[i*a.RowStride:], a.RowStride, v[:a.Cols], 0)
+		dot(dst[i:], 0, v, 0, a.Data[i*a.RowStride:], a.RowStride, 1, min(block, a.Rows-i), a.Cols, false)
 	}
 }

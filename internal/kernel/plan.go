@@ -12,9 +12,8 @@ type plan struct {
 	block int     // A part goes through the passes this many rows at a time.
 	work  float64 // About how many cycles the job takes.
 
-	// Usually the lanes of a vector run over the units, so that W is used as it
-	// lies in θ. With few units most lanes would idle. They then run over the
-	// inputs in the products, and over the rows in between.
+	// Usually the lanes of a vector run over the units. With few units most
+	// lanes would idle, so blocks are transposed and the lanes run over the rows.
 	few bool
 	// Packed says that θ is first copied, to align or convert it.
 	packed bool
@@ -26,6 +25,7 @@ const (
 	cacheLine = 64
 	l1Budget  = 24 << 10 // The bytes of a block that should stay in the first-level cache.
 	maxParts  = 16
+	maxBlock  = 256
 
 	// Work, in cycles.
 	minPartWork  = 40e3  // A part is worth its own gradient.
@@ -38,12 +38,14 @@ func newPlan[T float](net Net, rows int) plan {
 	d, h := net.Inputs+1, net.Hidden
 
 	// Cycles a row, as measured roughly: a vector takes one for each input and
-	// 14 for all else, a sum across its lanes takes 2, and so on.
-	vectors := func(n int) float64 { return float64((n + width - 1) / width) }
-	usual := vectors(h)*(1.2*float64(d)+14) + 3
-	few := float64(h) * (1.4*vectors(d) + 2.5 + 14/float64(width) + (3*float64(d)+40)/float64(rows))
+	// 18 for all else, a sum across its lanes takes a few, and so on.
+	vectors := func(n, width int) float64 { return float64((n + width - 1) / width) }
+	typical := min(rows, 64)
+	usual := vectors(h, width)*(1.2*float64(d)+18) + 2*vectors(d, 8) + 7
+	few := float64(h)*(vectors(typical, width)*(1.7*float64(d)+18)+4*float64(d))/float64(typical) + 4*vectors(d, 8)
 	if active == Portable { // Here the cost is in starting a short inner loop.
-		usual, few = float64(h)*(2*float64(d)+16)+10*float64(d+2), float64(h)*((2.4+3/float64(rows))*float64(d)+30)
+		usual = float64(h)*(2*float64(d)+16) + 8*float64(d+8)
+		few = float64(h)*(2*float64(d)+16+8*float64(d+8)/float64(typical)) + float64(d)
 	}
 	p.few = few < usual
 	p.work = float64(rows) * min(few, usual)
@@ -66,20 +68,23 @@ func newPlan[T float](net Net, rows int) plan {
 		return n
 	}
 	p.ldx, p.ldw, p.lda = stride(d), h, stride(h)
-	perRow := p.ldx + p.lda
-	if p.few {
-		perRow = p.ldx + h
-	}
+
 	// Each block reads W and its gradient anew, so many inputs want many rows.
-	p.block = max(l1Budget/(perRow*size), min(max(d, 16), 128, 1+(1<<26)/(d*h)))
+	perRow, least := p.ldx+p.lda, min(max(d, 16), BB, 1+(1<<26)/(d*h))
+	if p.few {
+		perRow, least = d+h, 32
+	}
+	p.block = min(max(l1Budget/(perRow*size), least), maxBlock)
 	blocks := (partRows + p.block - 1) / p.block
 	p.block = min(roundUp((partRows+blocks-1)/blocks, 8), partRows)
 
-	switch {
-	case p.few:
-		p.packed, p.ldw, p.lda = true, p.ldx, stride(p.block)
-	case !p.wide || active != Portable && partRows >= 96 && p.lda != h:
+	p.packed = !p.wide
+	if p.few {
+		p.ldx, p.lda = stride(p.block), stride(p.block)
+	} else if p.packed || partRows >= 96 && p.lda != h {
 		p.packed, p.ldw = true, p.lda
 	}
 	return p
 }
+
+var BB = 96

@@ -64,24 +64,43 @@ func addRows2[T float](c []T, s0, s1 T, b0, b1 []T) {
 	}
 }
 
-// dotGo sets each dst[i] to init plus the product of v and row i of a.
-func dotGo[T float](dst, a []T, lda int, v []T, init T) {
-	n, i := len(v), 0
-	for ; i+4 <= len(dst); i += 4 {
-		a0, a1, a2, a3 := a[i*lda:][:n], a[(i+1)*lda:][:n], a[(i+2)*lda:][:n], a[(i+3)*lda:][:n]
-		s0, s1, s2, s3 := init, init, init, init
-		for j, v := range v {
-			s0, s1, s2, s3 = s0+a0[j]*v, s1+a1[j]*v, s2+a2[j]*v, s3+a3[j]*v
+// dotGo sets the m×n matrix c to a·bᵀ, or adds that to it. The rows of a and b have length k.
+func dotGo[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
+	for i := range m {
+		dst, v := c[i*ldc:][:n], a[i*lda:][:k]
+		if !add {
+			clear(dst)
 		}
-		dst[i], dst[i+1], dst[i+2], dst[i+3] = s0, s1, s2, s3
-	}
-	for ; i < len(dst); i++ {
-		row, s := a[i*lda:][:n], init
-		for j, v := range v {
-			s += row[j] * v
+		j := 0
+		for ; j+4 <= n; j += 4 {
+			addDots4((*[4]T)(dst[j:]), v, b[j*ldb:], ldb)
 		}
-		dst[i] = s
+		for ; j < n; j++ {
+			dst[j] += dotRow(v, b[j*ldb:])
+		}
 	}
+}
+
+func addDots4[T float](dst *[4]T, v, b []T, ldb int) {
+	k := len(v)
+	b0, b1, b2, b3 := b[:k], b[ldb:][:k], b[2*ldb:][:k], b[3*ldb:][:k]
+	s0, s1, s2, s3 := dst[0], dst[1], dst[2], dst[3]
+	for p, v := range v {
+		s0, s1, s2, s3 = s0+b0[p]*v, s1+b1[p]*v, s2+b2[p]*v, s3+b3[p]*v
+	}
+	dst[0], dst[1], dst[2], dst[3] = s0, s1, s2, s3
+}
+
+func dotRow[T float](v, b []T) T {
+	var s0, s1 T // Two sums, so that one addition need not wait for the last.
+	b = b[:len(v)]
+	for p := 1; p < len(v); p += 2 {
+		s0, s1 = s0+v[p-1]*b[p-1], s1+v[p]*b[p]
+	}
+	if last := len(v) - 1; last%2 == 0 {
+		s0 += v[last] * b[last]
+	}
+	return s0 + s1
 }
 
 // activateGo replaces each r in a by σ(r). Sigmoids are 0 below floor.
@@ -197,6 +216,16 @@ func gatherGo[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n i
 		to := dst[i*ldd:][:n]
 		for j, v := range src[row*lds:][:n] {
 			to[j] = D(v)
+		}
+	}
+}
+
+// gatherTGo copies the first n values of each listed row of src to a column of dst.
+func gatherTGo[T float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
+	for j := range n {
+		to, from := dst[j*ldd:][:len(rows)], src[j:]
+		for i, row := range rows {
+			to[i] = T(from[row*lds])
 		}
 	}
 }

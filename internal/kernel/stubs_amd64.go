@@ -12,7 +12,7 @@ func mulAsm(variant int, c *byte, ldc int, a *byte, ai int, ap int, b *byte, ldb
 // dotAsm is dotGo in assembly.
 //
 //go:noescape
-func dotAsm(variant int, dst *byte, a *byte, lda int, v *byte, m int, n int, init *byte)
+func dotAsm(variant int, c *byte, ldc int, a *byte, lda int, b *byte, ldb int, m int, n int, k int, add bool)
 
 // activateAsm is activateGo in assembly.
 //
@@ -33,6 +33,11 @@ func residualsAsm(variant int, p *byte, y *byte, w *byte, n int, costs *byte, su
 //
 //go:noescape
 func gatherAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte, m int, n int)
+
+// gatherTAsm is gatherTGo in assembly.
+//
+//go:noescape
+func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte, m int, n int)
 
 // addScaledAsm is addScaledGo in assembly.
 //

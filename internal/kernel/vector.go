@@ -17,7 +17,7 @@ func AddScaled(dst []float64, alpha float64, s []float64) {
 func Dot(a, b []float64) float64 {
 	var sum [1]float64
 	if len(a) > 0 {
-		dot(sum[:], a, 0, b[:len(a)], 0)
+		dot(sum[:], 0, a, 0, b, 0, 1, 1, len(a), false)
 	}
 	return sum[0]
 }
@@ -55,15 +55,14 @@ func FindNonFinite(v []float64) int {
 	return -1
 }
 
-// Permute fills p with a random order of 0 to len(p)−1. It runs SplitMix64 from
-// seed in line, since a call of a rand.Source for each row would cost a small
-// model a third of its training time.
+// Permute fills p with a random order of 0 to len(p)−1, by Fisher and Yates's
+// method. A call of a rand.Source for each row would cost a small model a third
+// of its training time, so it runs wyrand from seed, in line.
 func Permute(p []int, seed uint64) {
 	for i := range p {
-		seed += 0x9e3779b97f4a7c15
-		z := (seed ^ seed>>30) * 0xbf58476d1ce4e5b9
-		z = (z ^ z>>27) * 0x94d049bb133111eb
-		j, _ := bits.Mul64(z, uint64(i+1))
+		seed += 0xa0761d6478bd642f
+		hi, lo := bits.Mul64(seed, seed^0xe7037ed1a0b428db)
+		j, _ := bits.Mul64(hi^lo, uint64(i+1))
 		p[i] = p[j]
 		p[j] = i
 	}

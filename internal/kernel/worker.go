@@ -10,16 +10,15 @@ type worker[T float] struct {
 	*plan
 	ready plan // What the buffers are laid out for.
 
-	// The parameters and their gradients. W includes b. Unless the plan is
-	// packed, they are parts of the job's own slices.
-	w, c, gw, gc []T
-	packedJob    uint64 // The job whose θ is in w and c.
+	// θ and its gradient, with the rows of W and b ldw apart. Unless the plan is
+	// packed, they are the job's own slices.
+	theta, grad []T
+	packedJob   uint64 // The job whose θ is packed.
 
 	x       []T // A block of rows, each with a 1 appended.
 	a       []T // Their r, then σ(r), then the loss's derivative by r.
 	p       []T // Their predictions, then the loss's derivative by those.
 	y, mass []T // Their targets and weights.
-	sums    []T // Scratch, one for each unit.
 	ones    []T
 	costs   costs[T]
 	memory  []T
@@ -33,19 +32,19 @@ func (w *worker[T]) prepare(p *plan) {
 	}
 	w.ready, w.packedJob = *p, 0
 	d, h := p.net.Inputs+1, p.net.Hidden
-	weights, acts := d*p.ldw, p.block*p.lda
+	inputs, acts, weights := p.block*p.ldx, p.block*p.lda, 0
 	if p.few {
-		weights, acts = h*p.ldw, h*p.lda
+		inputs, acts = d*p.ldx, (h+1)*p.lda
 	}
-	if !p.packed {
-		weights = 0
+	if p.packed {
+		weights = d*p.ldw + h + 1
 	}
 	layout := [...]struct {
 		buf *[]T
 		len int
 	}{
-		{&w.x, p.block * p.ldx}, {&w.a, acts}, {&w.p, p.block}, {&w.y, p.block}, {&w.mass, p.block},
-		{&w.ones, p.block}, {&w.sums, h}, {&w.c, h}, {&w.gc, h}, {&w.w, weights}, {&w.gw, weights},
+		{&w.x, inputs}, {&w.a, acts}, {&w.p, p.block}, {&w.y, p.block}, {&w.mass, p.block},
+		{&w.ones, p.block}, {&w.theta, weights}, {&w.grad, weights},
 	}
 	line := cacheLine / sizeOf[T]()
 	total := line
@@ -60,7 +59,12 @@ func (w *worker[T]) prepare(p *plan) {
 		*l.buf, free = free[:l.len:l.len], free[roundUp(l.len, line):]
 	}
 	for i := range p.block {
-		w.x[i*p.ldx+d-1], w.ones[i] = 1, 1
+		w.ones[i] = 1
+		if p.few { // The bias is the height of a unit that is always 1.
+			w.x[(d-1)*p.ldx+i], w.a[h*p.lda+i] = 1, 1
+		} else {
+			w.x[i*p.ldx+d-1] = 1
+		}
 	}
 }
 
@@ -69,14 +73,13 @@ func (w *worker[T]) prepare(p *plan) {
 func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64) {
 	w.prepare(&e.plan)
 	w.setTheta(e, grad)
-	bias, floor := T(e.theta[len(e.theta)-1]), T(predictFloor)
+	floor := T(predictFloor)
 	if !w.wide {
 		floor = gradientFloor32
 	} else if e.dst == nil {
 		floor = gradientFloor
 	}
 
-	var gbias [1]T
 	for i := lo; i < hi; i += w.block {
 		if i > lo && e.Stopped() {
 			break
@@ -87,8 +90,7 @@ func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64)
 			rows = e.rows[i : i+n]
 		}
 		if e.dst != nil {
-			load(w.x, w.ldx, &e.X, nil, i, n)
-			w.forward(n, bias, floor)
+			w.forward(&e.X, nil, i, n, floor)
 			gather(e.dst[i:], 0, w.p, 0, nil, 1, n)
 			continue
 		}
@@ -97,38 +99,34 @@ func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64)
 		if e.Weights != nil {
 			mass = pick(w.mass[:n], e.Weights, rows, i, e.perWeight)
 		}
-		load(w.x, w.ldx, &e.X, rows, i, n)
-		w.forward(n, bias, floor)
+		w.forward(&e.X, rows, i, n, floor)
 		loss += w.judge(e, y, mass)
 		if grad != nil {
-			dot(gbias[:], w.p, 0, w.ones[:n], gbias[0])
 			w.backward(n, i > lo)
 		}
 	}
-	if grad != nil {
-		w.getGrad(grad)
-		grad[len(grad)-1] = float64(gbias[0])
+	if grad != nil && w.packed {
+		repack(grad, w.net.Hidden, w.grad, w.ldw, &w.net)
 	}
 	return loss
 }
 
-// forward sets a = σ(b + Wx) and p = bias + cᵀa for the first n rows of the block.
-func (w *worker[T]) forward(n int, bias, floor T) {
+// forward loads a block of n rows, and sets a = σ(b + Wx) and p = bias + cᵀa.
+func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 	d, h := w.net.Inputs+1, w.net.Hidden
+	c := w.theta[d*w.ldw:]
 	if w.few {
-		for i := range h {
-			dot(w.a[i*w.lda:][:n], w.x, w.ldx, w.w[i*w.ldw:][:d], 0)
-		}
-		activate(w.net.Act, w.a, floor)
-		for i := range w.p[:n] {
-			w.p[i] = bias
-		}
-		mul(w.p, 0, w.c, 0, 1, w.a, w.lda, 1, n, h, true)
+		loadT(w.x, w.ldx, x, rows, lo, n)
+		mul(w.a, w.lda, w.theta, 1, h, w.x, w.ldx, h, n, d, false)
+		activate(w.net.Act, w.a[:h*w.lda], floor)
+		mul(w.p, 0, c, 0, 1, w.a, w.lda, 1, n, h+1, false)
 		return
 	}
-	mul(w.a, w.lda, w.x, w.ldx, 1, w.w, w.ldw, n, h, d, false)
+	load(w.x, w.ldx, x, rows, lo, n)
+	mul(w.p, 0, c[h:], 0, 0, w.ones, 0, 1, n, 1, false)
+	mul(w.a, w.lda, w.x, w.ldx, 1, w.theta, w.ldw, n, h, d, false)
 	activate(w.net.Act, w.a[:n*w.lda], floor)
-	dot(w.p[:n], w.a, w.lda, w.c, bias)
+	dot(w.p, 0, c, 0, w.a, w.lda, 1, n, h, true)
 }
 
 // judge returns the block's share of the loss, and turns its predictions into
@@ -154,60 +152,41 @@ func (w *worker[T]) judge(e *Evaluator, y, mass []T) float64 {
 	return sum
 }
 
-// backward sets the gradients by W, b and c to the block's, or adds those.
+// backward sets the gradient to that of the block's n rows, or adds that to it.
 func (w *worker[T]) backward(n int, add bool) {
 	d, h, p := w.net.Inputs+1, w.net.Hidden, w.p[:n]
+	c, gc := w.theta[d*w.ldw:][:h], w.grad[d*w.ldw:]
 	if w.few {
-		if !add {
-			clear(w.gc)
-		}
-		dot(w.sums, w.a, w.lda, p, 0)
-		addScaledGo(w.gc, 1, w.sums)
-		chain(w.net.Act, w.a, w.lda, w.c, p)
-		mul(w.gw, w.ldw, w.a, w.lda, 1, w.x, w.ldx, h, d, n, add)
+		dot(gc, 0, p, 0, w.a, w.lda, 1, h+1, n, add)
+		chain(w.net.Act, w.a, w.lda, c, p)
+		dot(w.grad, h, w.x, w.ldx, w.a, w.lda, d, h, n, add)
 		return
 	}
-	mul(w.gc, 0, p, 0, 1, w.a, w.lda, 1, h, n, add)
-	chain(w.net.Act, w.a, w.lda, p, w.c)
-	mul(w.gw, w.ldw, w.x, 1, w.ldx, w.a, w.lda, d, h, n, add)
+	dot(gc[h:], 0, p, 0, w.ones, 0, 1, 1, n, add)
+	mul(gc, 0, p, 0, 1, w.a, w.lda, 1, h, n, add)
+	chain(w.net.Act, w.a, w.lda, p, c)
+	mul(w.grad, w.ldw, w.x, 1, w.ldx, w.a, w.lda, d, h, n, add)
 }
 
 // setTheta points the worker at the job's θ and at grad, or packs θ.
 func (w *worker[T]) setTheta(e *Evaluator, grad []float64) {
-	d, h := w.net.Inputs+1, w.net.Hidden
 	if !w.packed {
-		theta := same[T](e.theta)
-		w.w, w.c = theta[:d*h], theta[d*h:][:h]
-		if grad != nil {
-			g := same[T](grad)
-			w.gw, w.gc = g[:d*h], g[d*h:][:h]
-		}
-		return
+		w.theta, w.grad = same[T](e.theta), same[T](grad)
+	} else if w.packedJob != e.job {
+		w.packedJob = e.job
+		repack(w.theta, w.ldw, e.theta, w.net.Hidden, &w.net)
 	}
-	if w.packedJob == e.job {
-		return
-	}
-	w.packedJob = e.job
-	if w.few {
-		transpose(w.w, w.ldw, e.theta, h, d, h)
-	} else {
-		gather(w.w, w.ldw, e.theta, h, nil, d, h)
-	}
-	gather(w.c, 0, e.theta[d*h:], 0, nil, 1, h)
 }
 
-// getGrad unpacks the gradients by W, b and c.
-func (w *worker[T]) getGrad(grad []float64) {
-	if !w.packed {
+// repack copies a θ whose rows of W are lds apart to one where they are ldd apart.
+func repack[D, S float](dst []D, ldd int, src []S, lds int, net *Net) {
+	if ldd == lds {
+		gather(dst, 0, src, 0, nil, 1, net.Len())
 		return
 	}
-	d, h := w.net.Inputs+1, w.net.Hidden
-	if w.few {
-		transpose(grad, h, w.gw, w.ldw, h, d)
-	} else {
-		gather(grad, h, w.gw, w.ldw, nil, d, h)
-	}
-	gather(grad[d*h:], 0, w.gc, 0, nil, 1, h)
+	d, h := net.Inputs+1, net.Hidden
+	gather(dst, ldd, src, lds, nil, d, h)
+	gather(dst[d*ldd:], 0, src[d*lds:], 0, nil, 1, h+1)
 }
 
 // pick fills dst with the listed values of v, or with those from lo on if there

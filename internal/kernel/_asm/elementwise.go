@@ -67,9 +67,7 @@ func reluOf(v variant) func(r vectors) vectors {
 }
 
 func chain(v variant) {
-	a, lda, u, factors := arg("a"), arg("lda"), arg("u"), arg("v")
-	whole := v.allButLast(argMem("n"))
-	last := v.load(indexed(factors, whole), v.maskFor(argMem("n")))
+	lda, factors := arg("lda"), arg("v")
 	zero, one, sixth := vectors{v.zero()}, v.constant(1), v.constant(1.0/6)
 	slopes := []func(a vectors) vectors{
 		sigmoid:     func(a vectors) vectors { return v.minus(a, a, a) },
@@ -78,13 +76,14 @@ func chain(v variant) {
 		identity:    func(vectors) vectors { return one },
 	}
 	choose(arg("act"), []int{sigmoid, hardSigmoid, relu, identity}, func(act int) {
-		repeat(arg("m"), func() {
-			scale := vectors{v.broadcast(at(u))}
-			step := func(c cursor, factor vectors) { c.write(a, v.mul(v.mul(scale, factor), slopes[act](c.read(a)))) }
-			end := v.sweepOver(copyOf(whole), 4, func(c cursor) { step(c, c.peek(factors)) })
-			step(end, vectors{last})
-			ADDQ(lda, a)
-			ADDQ(U8(v.size), u)
+		v.sweep(byISA(v, 4, 2), true, func(c cursor) {
+			a, u, factor := arg("a"), arg("u"), c.read(factors)
+			c.mask = nil // The rows of a are padded.
+			repeat(arg("m"), func() {
+				c.write(a, v.mul(v.mul(factor, vectors{v.broadcast(at(u))}), slopes[act](c.read(a))))
+				ADDQ(lda, a)
+				ADDQ(U8(v.size), u)
+			})
 		})
 	})
 }
@@ -100,7 +99,8 @@ func residuals(v variant) {
 		v.addProduct(sum, wt[0], v.minus(e, t, half)[0])
 		c.write(p, v.mul(wt, factor))
 	})
-	v.storeFirst(v.sums([]reg.VecVirtual{sum})[0], at(arg("sum")), 1)
+	move, total := v.first(v.sums([]reg.VecVirtual{sum})[0], 1)
+	move(total, at(arg("sum")))
 }
 
 func addScaled(v variant) {

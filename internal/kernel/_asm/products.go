@@ -86,11 +86,7 @@ func mulTile(v variant, rows, width int, last mask, c, a, column reg.Register) {
 			ADDQ(argMem("ldc"), p)
 		}
 	}
-	fresh := newLabel("fresh")
-	CMPB(argMem("add"), U8(0))
-	JE(fresh)
-	eachRow(copyOf(c), v.loadTo)
-	place(fresh)
+	ifAdd(func() { eachRow(copyOf(c), v.loadTo) })
 
 	ap, b, ldb := arg("ap"), arg("b"), arg("ldb")
 	ADDQ(column, b)
@@ -113,42 +109,61 @@ func mulTile(v variant, rows, width int, last mask, c, a, column reg.Register) {
 	eachRow(c, v.store)
 }
 
-// dot takes eight rows at a time, since that many can share the adding across lanes.
+// dot takes up to eight rows of b at a time, since that many can share the adding across lanes.
 func dot(v variant) {
-	dst, a, lda, rows := arg("dst"), arg("a"), arg("lda"), arg("m")
-	init := v.broadcast(at(arg("init")))
-	m := v.maskFor(argMem("n"))
-	whole := v.allButLast(argMem("n"))
-	end := arg("v")
-	ADDQ(whole, end)
-	last := v.load(at(end), m)
-
-	for _, height := range []int{8, 4, 1} {
-		while(rows, height, func() {
-			sums := make([]reg.VecVirtual, height)
-			for i := range sums {
-				sums[i] = v.zero()
-			}
-			from, p := newRows(a, lda, height), arg("v")
-			from.skip(a)
-			while(copyOf(whole), v.bytes, func() {
-				x := v.load(at(p), nil)
-				for i, sum := range sums {
-					v.addProduct(sum, x, from.row(i))
+	c, a := arg("c"), arg("a")
+	m := v.maskFor(argMem("k"))
+	whole := v.allButLast(argMem("k"))
+	repeat(arg("m"), func() {
+		dst, b, ldb, left := copyOf(c), arg("b"), arg("ldb"), arg("n")
+		last := v.load(indexed(a, whole), m)
+		for _, height := range []int{8, 4, 2, 1} {
+			while(left, height, func() {
+				sums := make([]reg.VecVirtual, height)
+				from := newRows(b, ldb, height)
+				from.skip(b)
+				from.advance(whole)
+				for i := range sums {
+					sums[i] = v.load(from.row(i), m)
+					bySize(v, VMULPD, VMULPS)(last, sums[i], sums[i])
 				}
-				from.advance(U32(v.bytes))
-				ADDQ(U32(v.bytes), p)
+				offset := copyOf(whole)
+				while(offset, v.bytes, func() {
+					from.advance(I32(-v.bytes))
+					x := v.load(indexed(a, offset).Offset(-v.bytes), nil)
+					for i, sum := range sums {
+						v.addProduct(sum, x, from.row(i))
+					}
+				})
+				for i, r := range v.sums(sums) {
+					v.putFirst(r, at(dst).Offset(i*v.bytes), min(height, v.lanes()))
+				}
+				ADDQ(U32(height*v.size), dst)
 			})
-			for i, sum := range sums {
-				v.addProduct(sum, last, v.load(from.row(i), m))
-			}
-			for i, r := range v.sums(sums) {
-				bySize(v, VADDPD, VADDPS)(init, r, r)
-				v.storeFirst(r, at(dst).Offset(i*v.bytes), min(height, v.lanes()))
-			}
-			ADDQ(U32(height*v.size), dst)
-		})
-	}
+		}
+		ADDQ(argMem("ldc"), c)
+		ADDQ(argMem("lda"), a)
+	})
+}
+
+// putFirst stores the first n values of r, or adds them if the argument add is set.
+func (v variant) putFirst(r reg.VecVirtual, to Mem, n int) {
+	move, part := v.first(r, n)
+	ifAdd(func() {
+		_, old := v.first(v.register(), n)
+		move(to, old)
+		bySize(v, VADDPD, VADDPS)(old, part, part)
+	})
+	move(part, to)
+}
+
+// ifAdd runs body if the argument add is set.
+func ifAdd(body func()) {
+	skip := newLabel("skip")
+	CMPB(argMem("add"), U8(0))
+	JE(skip)
+	body()
+	place(skip)
 }
 
 // allButLast returns how many of n bytes come before their last vector.

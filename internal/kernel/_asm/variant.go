@@ -115,11 +115,11 @@ func (v variant) store(r Op, to Mem, m mask) {
 // addProduct adds a·b to sum. Only b may be in memory.
 func (v variant) addProduct(sum, a, b Op) { bySize(v, VFMADD231PD, VFMADD231PS)(b, a, sum) }
 
-// sums adds across the lanes of each register, and returns the results in
-// order, packed into as few registers as hold them. Each step halves the lanes
-// of two registers and merges them, so eight sums cost less than three apart.
-func (v variant) sums(regs []reg.VecVirtual) []reg.VecVirtual {
-	type split func(a, b, evens, odds Op)
+// split deals the lanes of two registers into two others, by one bit of their number.
+type split func(a, b, evens, odds Op)
+
+// splits returns one split for each bit, lowest first.
+func (v variant) splits() []split {
 	withImmediates := func(op func(...Op), evenBits, oddBits uint8) split {
 		return func(a, b, evens, odds Op) {
 			op(U8(evenBits), b, a, evens)
@@ -133,33 +133,60 @@ func (v variant) sums(regs []reg.VecVirtual) []reg.VecVirtual {
 	quads := withImmediates(VSHUFPS, 0x88, 0xdd)
 	quarters := withImmediates(VSHUFF64X2, 0x88, 0xdd)
 	halves := withImmediates(func(o ...Op) { VPERM2F128(o[0], o[1], o[2], o[3]) }, 0x20, 0x31)
-	steps := append(bySize(v, []split{pairs}, []split{quads, quads}), byISA(v, []split{quarters, quarters}, []split{halves})...)
+	return append(bySize(v, []split{pairs}, []split{quads, quads}), byISA(v, []split{quarters, quarters}, []split{halves})...)
+}
 
-	for _, step := range steps {
-		var merged []reg.VecVirtual
-		for i := 0; i < len(regs); i += 2 {
-			evens, odds := v.register(), v.register()
-			step(regs[i], regs[min(i+1, len(regs)-1)], evens, odds)
-			bySize(v, VADDPD, VADDPS)(odds, evens, evens)
-			merged = append(merged, evens)
+// deal applies s to each pair of regs.
+func (v variant) deal(s split, regs []reg.VecVirtual) (evens, odds []reg.VecVirtual) {
+	for i := 0; i < len(regs); i += 2 {
+		e, o := v.register(), v.register()
+		s(regs[i], regs[min(i+1, len(regs)-1)], e, o)
+		evens, odds = append(evens, e), append(odds, o)
+	}
+	return evens, odds
+}
+
+// sums adds across the lanes of each register, and returns the results in
+// order, packed into as few registers as hold them. Each step halves the lanes
+// of two registers and merges them, so eight sums cost little more than three.
+func (v variant) sums(regs []reg.VecVirtual) []reg.VecVirtual {
+	for _, s := range v.splits() {
+		var odds []reg.VecVirtual
+		regs, odds = v.deal(s, regs)
+		for i, r := range regs {
+			bySize(v, VADDPD, VADDPS)(odds[i], r, r)
 		}
-		regs = merged
 	}
 	return regs
 }
 
-// storeFirst writes the first n values of r, where n is 1, 4 or 8.
-func (v variant) storeFirst(r reg.VecVirtual, to Mem, n int) {
-	switch {
-	case n == 1:
-		bySize(v, VMOVSD, VMOVSS)(r.AsX(), to)
-	case n*v.size == 16:
-		VMOVUPS(r.AsX(), to)
-	case n*v.size == 32:
-		VMOVUPS(r.AsY(), to)
-	default:
-		VMOVUPS(r, to)
+// transposed returns the columns of the square matrix whose rows are regs.
+func (v variant) transposed(regs []reg.VecVirtual, splits []split) (columns []reg.VecVirtual) {
+	if len(splits) == 0 {
+		return regs
 	}
+	evens, odds := v.deal(splits[0], regs)
+	evens, odds = v.transposed(evens, splits[1:]), v.transposed(odds, splits[1:])
+	for i := range evens {
+		columns = append(columns, evens[i], odds[i])
+	}
+	return columns
+}
+
+// first returns the instruction that moves the first n values of r, where n is
+// a power of two, and the part of r that it takes.
+func (v variant) first(r reg.VecVirtual, n int) (move func(...Op), part Op) {
+	switch n * v.size {
+	case 4:
+		return VMOVSS, r.AsX()
+	case 8:
+		return VMOVSD, r.AsX()
+	case 16:
+		return VMOVUPS, r.AsX()
+	case 32:
+		return VMOVUPS, r.AsY()
+	}
+	return VMOVUPS, r
 }
 
 // constant returns x in every lane. AVX2 has too few registers to hold

@@ -175,26 +175,16 @@ func (c cursor) write(slice reg.Register, x vectors) {
 // sweep moves a cursor over the argument n's bytes, the given number of vectors
 // at a time. If the slices may be ragged, it masks what is left at the end.
 func (v variant) sweep(unroll int, ragged bool, body func(cursor)) {
-	left := arg("n")
-	end := v.sweepOver(left, unroll, body)
-	if ragged {
-		ifNonZero(left, func() {
-			end.mask = v.maskFor(left)
-			body(end)
-		})
-	}
-}
-
-// sweepOver uses up the whole vectors in left bytes, and returns a cursor on the next.
-func (v variant) sweepOver(left reg.Register, unroll int, body func(cursor)) cursor {
-	offset := zeroed()
-	for count := unroll; count > 0; count = min(count-1, 1) {
+	left, offset := arg("n"), zeroed()
+	for count := unroll; count > 0; count /= 2 {
 		while(left, count*v.bytes, func() {
 			body(cursor{v, offset, count, nil})
 			ADDQ(U32(count*v.bytes), offset)
 		})
 	}
-	return cursor{v, offset, 1, nil}
+	if ragged {
+		ifNonZero(left, func() { body(cursor{v, offset, 1, v.maskFor(left)}) })
+	}
 }
 
 // fields returns the first n values of a struct, each in every lane.
