@@ -110,7 +110,7 @@ func checkWidth(m *Model, x mat.Matrix) error {
 }
 
 func checkNonNegative[T int | float64](name string, v T) error {
-	if !(v >= 0) || math.IsInf(float64(v), 0) {
+	if v < 0 || math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
 		return fmt.Errorf("sigmoidnet: %s is %v; it must be finite and not negative", name, v)
 	}
 	return nil

@@ -2,7 +2,9 @@ package sigmoidnet_test
 
 import (
 	"math"
+	"runtime"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -59,4 +61,25 @@ func wantClose(t *testing.T, what string, got, want []float64, tol float64) {
 			t.Fatalf("%s[%d] = %v, want %v", what, i, got[i], want[i])
 		}
 	}
+}
+
+func mustTrain(t *testing.T, l *sigmoidnet.Loss, opt sigmoidnet.Optimizer, s *sigmoidnet.TrainSettings) *sigmoidnet.Result {
+	t.Helper()
+	r, err := sigmoidnet.Train(t.Context(), l, opt, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// wantNoNewGoroutines gives those that have signalled their end a moment to reach it.
+func wantNoNewGoroutines(t *testing.T, before int) {
+	t.Helper()
+	for range 1000 {
+		if runtime.NumGoroutine() <= before {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+	t.Errorf("%d goroutines are left, from %d", runtime.NumGoroutine(), before)
 }

@@ -99,6 +99,7 @@ func (e *Evaluator) do(n int) (loss float64) {
 		} else {
 			*p = newPlan[float32](e.Net, n)
 		}
+		p.firstJob = e.job
 	}
 	parts := e.plan.parts
 	if parts == 1 {
@@ -108,7 +109,9 @@ func (e *Evaluator) do(n int) (loss float64) {
 	threads := e.threads()
 	if threads > 1 {
 		for _, row := range e.rows {
-			_ = e.Y[row] // A panic on another goroutine could not be recovered.
+			if uint(row) >= uint(len(e.Y)) {
+				panic(badRow) // On another goroutine it could not be recovered.
+			}
 		}
 		for k := 1; k < parts; k++ {
 			e.reserve(k)

@@ -3,6 +3,8 @@ package kernel
 // plan is how a job of some shape is carried out. It never depends on the
 // number of cores, so neither do the results.
 type plan struct {
+	firstJob uint64 // Tells plans apart.
+
 	net  Net
 	rows int
 	isa  ISA
@@ -10,22 +12,25 @@ type plan struct {
 
 	parts int     // The rows are cut into this many parts, whose sums are added in order.
 	block int     // A part goes through the passes this many rows at a time.
+	slice int     // And this many units at a time.
 	work  float64 // About how many cycles the job takes.
 
 	// Usually the lanes of a vector run over the units. With few units most
 	// lanes would idle, so blocks are transposed and the lanes run over the rows.
 	few bool
-	// Packed says that θ is first copied, to align or convert it.
+	// Packed says that θ is first copied, to align or convert it. In float32 the
+	// gradient is copied back as well.
 	packed bool
 
-	ldx, ldw, lda int // The row strides of a block of x, of W and of the activations.
+	ldx, lda, ldw, ldg int // The row strides of a block of x, its activations, W and W's gradient.
 }
 
 const (
-	cacheLine = 64
-	l1Budget  = 24 << 10 // The bytes of a block that should stay in the first-level cache.
-	maxParts  = 16
-	maxBlock  = 256
+	cacheLine  = 64
+	l1Budget   = 24 << 10 // The bytes of a block that should stay in the first-level cache.
+	maxParts   = 16
+	maxBlock   = 256
+	sliceBytes = 256
 
 	// Work, in cycles.
 	minPartWork  = 40e3  // A part is worth its own gradient.
@@ -67,10 +72,16 @@ func newPlan[T float](net Net, rows int) plan {
 		}
 		return n
 	}
-	p.ldx, p.ldw, p.lda = stride(d), h, stride(h)
+	// Many units go through the passes in slices, each with its own copy of W and
+	// its own activations, so that these lie close together.
+	p.slice = h
+	if !p.few && active != Portable && h*size >= 8*sliceBytes && d >= 16 && partRows >= 24 {
+		p.slice = sliceBytes / size
+	}
+	p.ldx, p.ldw, p.ldg, p.lda = stride(d), h, h, stride(p.slice)
 
 	// Each block reads W and its gradient anew, so many inputs want many rows.
-	perRow, least := p.ldx+p.lda, min(max(d, 16), BB, 1+(1<<26)/(d*h))
+	perRow, least := p.ldx+p.lda, min(max(d, 16), 96, 1+(1<<26)/(d*h))
 	if p.few {
 		perRow, least = d+h, 32
 	}
@@ -81,10 +92,11 @@ func newPlan[T float](net Net, rows int) plan {
 	p.packed = !p.wide
 	if p.few {
 		p.ldx, p.lda = stride(p.block), stride(p.block)
-	} else if p.packed || partRows >= 96 && p.lda != h {
+	} else if p.packed || p.slice < h || partRows >= 96 && p.lda != h {
 		p.packed, p.ldw = true, p.lda
+		if !p.wide {
+			p.ldg = stride(h)
+		}
 	}
 	return p
 }
-
-var BB = 96

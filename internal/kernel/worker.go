@@ -7,12 +7,11 @@ import (
 
 // worker holds the buffers with which one goroutine takes rows through the passes.
 type worker[T float] struct {
-	*plan
-	ready plan // What the buffers are laid out for.
+	plan // What the buffers are laid out for.
 
-	// θ and its gradient, with the rows of W and b ldw apart. Unless the plan is
-	// packed, they are the job's own slices.
+	// θ and its gradient: the job's own slices, or copies if the plan says so.
 	theta, grad []T
+	heights     int    // Where c starts in theta.
 	packedJob   uint64 // The job whose θ is packed.
 
 	x       []T // A block of rows, each with a 1 appended.
@@ -26,25 +25,25 @@ type worker[T float] struct {
 
 // prepare lays out the buffers for p.
 func (w *worker[T]) prepare(p *plan) {
-	w.plan = p
-	if w.ready == *p {
-		return
-	}
-	w.ready, w.packedJob = *p, 0
+	w.plan, w.packedJob = *p, 0
 	d, h := p.net.Inputs+1, p.net.Hidden
-	inputs, acts, weights := p.block*p.ldx, p.block*p.lda, 0
+	slices := (h + p.slice - 1) / p.slice
+	inputs, acts, weights, slopes := p.block*p.ldx, slices*p.block*p.lda, 0, 0
 	if p.few {
 		inputs, acts = d*p.ldx, (h+1)*p.lda
 	}
-	if p.packed {
-		weights = d*p.ldw + h + 1
+	if w.heights = slices * d * p.ldw; p.packed {
+		weights = w.heights + h + 1
+	}
+	if !p.wide {
+		slopes = d*p.ldg + h + 1
 	}
 	layout := [...]struct {
 		buf *[]T
 		len int
 	}{
 		{&w.x, inputs}, {&w.a, acts}, {&w.p, p.block}, {&w.y, p.block}, {&w.mass, p.block},
-		{&w.ones, p.block}, {&w.theta, weights}, {&w.grad, weights},
+		{&w.ones, p.block}, {&w.theta, weights}, {&w.grad, slopes},
 	}
 	line := cacheLine / sizeOf[T]()
 	total := line
@@ -71,7 +70,9 @@ func (w *worker[T]) prepare(p *plan) {
 // run does the rows from lo to hi of e's job. It returns their share of the
 // loss, and stores their share of its gradient in grad unless that is nil.
 func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64) {
-	w.prepare(&e.plan)
+	if w.firstJob != e.plan.firstJob {
+		w.prepare(&e.plan)
+	}
 	w.setTheta(e, grad)
 	floor := T(predictFloor)
 	if !w.wide {
@@ -105,8 +106,8 @@ func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64)
 			w.backward(n, i > lo)
 		}
 	}
-	if grad != nil && w.packed {
-		repack(grad, w.net.Hidden, w.grad, w.ldw, &w.net)
+	if grad != nil && !w.wide {
+		repack(grad, w.net.Hidden, w.grad, w.ldg, w.net.Hidden, &w.net)
 	}
 	return loss
 }
@@ -114,7 +115,7 @@ func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64)
 // forward loads a block of n rows, and sets a = σ(b + Wx) and p = bias + cᵀa.
 func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 	d, h := w.net.Inputs+1, w.net.Hidden
-	c := w.theta[d*w.ldw:]
+	c := w.theta[w.heights:]
 	if w.few {
 		loadT(w.x, w.ldx, x, rows, lo, n)
 		mul(w.a, w.lda, w.theta, 1, h, w.x, w.ldx, h, n, d, false)
@@ -124,9 +125,12 @@ func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 	}
 	load(w.x, w.ldx, x, rows, lo, n)
 	mul(w.p, 0, c[h:], 0, 0, w.ones, 0, 1, n, 1, false)
-	mul(w.a, w.lda, w.x, w.ldx, 1, w.theta, w.ldw, n, h, d, false)
-	activate(w.net.Act, w.a[:n*w.lda], floor)
-	dot(w.p, 0, c, 0, w.a, w.lda, 1, n, h, true)
+	for s, i := 0, 0; i < h; s, i = s+1, i+w.slice {
+		a, units := w.a[s*w.block*w.lda:][:n*w.lda], min(w.slice, h-i)
+		mul(a, w.lda, w.x, w.ldx, 1, w.theta[s*d*w.ldw:], w.ldw, n, units, d, false)
+		activate(w.net.Act, a, floor)
+		dot(w.p, 0, c[i:], 0, a, w.lda, 1, n, units, true)
+	}
 }
 
 // judge returns the block's share of the loss, and turns its predictions into
@@ -155,7 +159,7 @@ func (w *worker[T]) judge(e *Evaluator, y, mass []T) float64 {
 // backward sets the gradient to that of the block's n rows, or adds that to it.
 func (w *worker[T]) backward(n int, add bool) {
 	d, h, p := w.net.Inputs+1, w.net.Hidden, w.p[:n]
-	c, gc := w.theta[d*w.ldw:][:h], w.grad[d*w.ldw:]
+	c, gc := w.theta[w.heights:][:h], w.grad[d*w.ldg:]
 	if w.few {
 		dot(gc, 0, p, 0, w.a, w.lda, 1, h+1, n, add)
 		chain(w.net.Act, w.a, w.lda, c, p)
@@ -163,31 +167,43 @@ func (w *worker[T]) backward(n int, add bool) {
 		return
 	}
 	dot(gc[h:], 0, p, 0, w.ones, 0, 1, 1, n, add)
-	mul(gc, 0, p, 0, 1, w.a, w.lda, 1, h, n, add)
-	chain(w.net.Act, w.a, w.lda, p, c)
-	mul(w.grad, w.ldw, w.x, 1, w.ldx, w.a, w.lda, d, h, n, add)
+	for s, i := 0, 0; i < h; s, i = s+1, i+w.slice {
+		a, units := w.a[s*w.block*w.lda:], min(w.slice, h-i)
+		mul(gc[i:], 0, p, 0, 1, a, w.lda, 1, units, n, add)
+		chain(w.net.Act, a, w.lda, p, c[i:i+units])
+		mul(w.grad[i:], w.ldg, w.x, 1, w.ldx, a, w.lda, d, units, n, add)
+	}
 }
 
 // setTheta points the worker at the job's θ and at grad, or packs θ.
 func (w *worker[T]) setTheta(e *Evaluator, grad []float64) {
+	if w.wide {
+		w.grad = same[T](grad)
+	}
 	if !w.packed {
-		w.theta, w.grad = same[T](e.theta), same[T](grad)
+		w.theta = same[T](e.theta)
 	} else if w.packedJob != e.job {
 		w.packedJob = e.job
-		repack(w.theta, w.ldw, e.theta, w.net.Hidden, &w.net)
+		repack(w.theta, w.ldw, e.theta, w.net.Hidden, w.slice, &w.net)
 	}
 }
 
-// repack copies a θ whose rows of W are lds apart to one where they are ldd apart.
-func repack[D, S float](dst []D, ldd int, src []S, lds int, net *Net) {
-	if ldd == lds {
+// repack copies a θ whose rows of W are lds apart to one where W is in slices,
+// one after another, whose rows are ldd apart.
+func repack[D, S float](dst []D, ldd int, src []S, lds, slice int, net *Net) {
+	d, h := net.Inputs+1, net.Hidden
+	if ldd == lds && slice == h {
 		gather(dst, 0, src, 0, nil, 1, net.Len())
 		return
 	}
-	d, h := net.Inputs+1, net.Hidden
-	gather(dst, ldd, src, lds, nil, d, h)
-	gather(dst[d*ldd:], 0, src[d*lds:], 0, nil, 1, h+1)
+	for i := 0; i < h; i += slice {
+		gather(dst, ldd, src[i:], lds, nil, d, min(slice, h-i))
+		dst = dst[d*ldd:]
+	}
+	gather(dst, 0, src[d*lds:], 0, nil, 1, h+1)
 }
+
+const badRow = "sigmoidnet: a row of the batch is out of range"
 
 // pick fills dst with the listed values of v, or with those from lo on if there
 // is no list, times scale.
@@ -199,6 +215,9 @@ func pick[T float](dst []T, v []float64, rows []int, lo int, scale float64) []T 
 		return dst
 	}
 	for i, row := range rows[:len(dst)] {
+		if uint(row) >= uint(len(v)) {
+			panic(badRow)
+		}
 		dst[i] = T(v[row] * scale)
 	}
 	return dst
