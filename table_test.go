@@ -277,6 +277,19 @@ func TestReadCSVErrors(t *testing.T) {
 	}
 }
 
+// A long column is read in parts, and its last cell still decides for the first.
+func TestReadCSVLongColumn(t *testing.T) {
+	text := "x;y\n" + strings.Repeat("1;1.234\n", 5000)
+	y, err := readTable(t, text+"1;2,5\n", nil).Column("y")
+	if err != nil || !slices.Equal(y, append(slices.Repeat([]float64{1234}, 5000), 2.5)) {
+		t.Errorf("the decimal comma went unseen: %v", err)
+	}
+	for _, cell := range []string{"lots", "5 kg"} {
+		_, err := readColumn(text+"1;"+cell+"\n1;7\n", nil)
+		wantCSVError(t, err, 5002, "Missing", cell)
+	}
+}
+
 type hugeReader struct{ io.Reader }
 
 func (hugeReader) Len() int { return 1<<30 + 1 }

@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -45,7 +44,7 @@ func newSheet(o Options) *Sheet {
 	s.shown = sync.OnceValue(func() (shown marks) {
 		for _, c := range s.Columns {
 			if c.usual() == numeric {
-				if t := c.tally(nil, point); 2*t.words <= t.numbers {
+				if t := c.tally(nil, point); 2*t.words.n <= t.numbers {
 					shown |= t.proves()
 				}
 			}
@@ -118,128 +117,20 @@ func (c *Column) Fault(i int, setting, problem string) *Fault {
 	return &Fault{Line: c.sheet.Line(i), Column: c.Name, Cell: cell, Setting: setting, Problem: fmt.Sprintf("%.60q %s", cell, problem)}
 }
 
-// rowSet counts rows and keeps the first.
-type rowSet struct{ n, first int }
-
-func (s *rowSet) add(i int) {
-	if s.n++; s.n == 1 {
-		s.first = i
-	}
-}
-
-// tally is what one pass finds in a column that is read as numbers.
-type tally struct {
-	numbers, words int
-	stray          int                // the first word's row
-	only           [either + 1]rowSet // cells that need each mark; under either, those whose value depends on it
-	padded         bool               // one of the last ends in 0
-	openComma      bool               // one of them has a comma
-	bare           rowSet             // numbers other than 0 with no unit
-	units          map[string]*rowSet
-}
-
-func (t *tally) proves() (m marks) {
-	for _, mark := range []marks{point, comma} {
-		if t.only[mark].n > 0 {
-			m |= mark
-		}
-	}
-	return m
-}
-
-// tally surveys the column. If dst is not nil it receives the values, with
-// the given decimal mark where a cell allows both.
-func (c *Column) tally(dst []float64, mark marks) (t tally) {
-	s := c.sheet
-	var block [64]string
-	for i := range s.rows {
-		if i%len(block) == 0 {
-			s.gather(block[:], s.rows[i:min(i+len(block), len(s.rows))], c.index)
-		}
-		cell := block[i%len(block)]
-		n := parseNumber(cell)
-		v := n.value(mark)
-		switch {
-		case s.opt.Missing != nil && (s.isMarked(cell) ||
-			n.marks != 0 && slices.ContainsFunc(s.marked, func(m number) bool { return m.value(mark) == v })):
-			v = math.NaN()
-		case n.marks == 0:
-			if v = math.NaN(); !isMissing(cell) {
-				if t.words++; t.words == 1 {
-					t.stray = i
-				}
-			}
-		default:
-			t.add(i, &n, cell)
-		}
-		if dst != nil {
-			dst[i] = v
-		}
-	}
-	return t
-}
-
-func (t *tally) add(i int, n *number, cell string) {
-	t.numbers++
-	if n.marks != either {
-		t.only[n.marks].add(i)
-	} else if n.point != n.comma {
-		t.only[either].add(i)
-		t.padded = t.padded || cell[len(cell)-1] == '0'
-		t.openComma = t.openComma || strings.Contains(cell, ",")
-	}
-	switch {
-	case n.unit != "":
-		if t.units == nil {
-			t.units = map[string]*rowSet{}
-		}
-		if t.units[n.unit] == nil {
-			t.units[n.unit] = new(rowSet)
-		}
-		t.units[n.unit].add(i)
-	case n.point != 0 || n.comma != 0:
-		t.bare.add(i)
-	}
-}
-
-// oddUnit returns the first row whose unit is not the column's commonest, or
-// -1. A currency sign may be left out.
-func (t *tally) oddUnit() (row, others int) {
-	sets := []rowSet{t.bare}
-	for unit, set := range t.units {
-		if sets = append(sets, *set); len(t.units) == 1 && isCurrency(unit) {
-			return -1, 0
-		}
-	}
-	slices.SortFunc(sets, func(a, b rowSet) int {
-		if a.n != b.n {
-			return b.n - a.n
-		}
-		return a.first - b.first
-	})
-	row = -1
-	for _, set := range sets[1:] {
-		if others += set.n; set.n > 0 && (row < 0 || set.first < row) {
-			row = set.first
-		}
-	}
-	return row, others
-}
-
 // Numbers returns the column's values, with NaN for a missing cell.
 func (c *Column) Numbers() ([]float64, *Fault) {
 	s := c.sheet
 	values := make([]float64, s.Len())
 	t := c.tally(values, point)
-	if t.words > 1 && t.numbers == 0 {
-		return nil, c.Fault(t.stray, "", "is not a number, nor is any other cell of the column")
+	if t.words.n > 1 && t.numbers == 0 {
+		return nil, c.Fault(t.words.first, "", "is not a number, nor is any other cell of the column")
 	}
-	if t.words > 0 {
+	if t.words.n > 0 {
 		problem := "is not a number"
-		if t.words > 1 {
-			problem += fmt.Sprintf(" (the first of %d such cells)", t.words)
+		if t.words.n > 1 {
+			problem += fmt.Sprintf(" (the first of %d such cells)", t.words.n)
 		}
-		return nil, c.Fault(t.stray, "Missing", problem)
+		return nil, c.Fault(t.words.first, "Missing", problem)
 	}
 	if row, _ := t.oddUnit(); row >= 0 {
 		return nil, c.Fault(row, "Missing", "is not a number in the same unit as the rest of the column")
@@ -345,9 +236,9 @@ func (c *Column) Survey() (content Content, filled int) {
 	var count [classes]int
 	if c.usual() <= numeric {
 		t := c.tally(nil, point)
-		filled = t.numbers + t.words
+		filled = t.numbers + t.words.n
 		// Numbers with an assortment of letters, such as 1A and 2B, are codes.
-		if _, odd := t.oddUnit(); filled > 0 && t.numbers >= t.words && (t.bare.n > 0 || 4*odd <= t.numbers) {
+		if _, odd := t.oddUnit(); filled > 0 && t.numbers >= t.words.n && (t.bare.n > 0 || 4*odd <= t.numbers) {
 			return Numbers, filled
 		}
 	}
