@@ -23,11 +23,12 @@ import (
 	"github.com/x/sigmoidnet/examples/internal/births"
 )
 
+// The rate and the number of updates were chosen on the last fifth of the training days.
 const (
 	units     = 32
 	batchSize = 32
-	updates   = 40_000
-	rate      = 0.3
+	updates   = 160_000
+	rate      = 0.05
 )
 
 func main() {
@@ -96,7 +97,7 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 		&sigmoidnet.Loss{Model: model, X: x, Y: y},
 		&sigmoidnet.SGD{Rate: rate, Schedule: sigmoidnet.LinearSchedule(updates)},
 		&sigmoidnet.TrainSettings{BatchSize: batchSize, MaxUpdates: updates, Progress: func(e sigmoidnet.Epoch) {
-			if e.Number == 1 || e.Number%50 == 0 {
+			if e.Number == 1 || e.Number%200 == 0 {
 				fmt.Fprintf(progress, "  epoch %3d   MAE %4.0f\n", e.Number, e.Loss*scaler.YSpread)
 			}
 		}})
