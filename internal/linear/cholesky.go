@@ -8,25 +8,66 @@ import (
 	"github.com/x/sigmoidnet/internal/kernel"
 )
 
-// gram returns zᵀ·diag(weights)·z. Rows of weight zero cost nothing.
-func gram(z kernel.Matrix, weights []float64) kernel.Matrix {
-	const block = 96
-	g := kernel.NewMatrix(z.Cols, z.Cols, nil)
-	rows, weighted := kernel.NewMatrix(block, z.Cols, nil), kernel.NewMatrix(block, z.Cols, nil)
-	n := 0
-	for i, w := range weights {
-		if w != 0 {
-			copy(rows.Row(n), z.Row(i))
-			floats.ScaleTo(weighted.Row(n), w, z.Row(i))
-			n++
-		}
-		if n == block || i == len(weights)-1 {
-			rows.Rows, weighted.Rows = n, n
-			kernel.AddProduct(g, weighted.T(), rows)
-			n = 0
-		}
-	}
+// Gram sums the weighted outer products of rows, a block of rows at a time.
+// Only the lower triangle of the sum is meaningful.
+type Gram struct{ sum, rows, weighted kernel.Matrix }
+
+const gramBlock = 96
+
+// NewGram returns an empty sum of rows of length n.
+func NewGram(n int) *Gram {
+	g := &Gram{kernel.NewMatrix(n, n, nil), kernel.NewMatrix(gramBlock, n, nil), kernel.NewMatrix(gramBlock, n, nil)}
+	g.Reset()
 	return g
+}
+
+// Reset empties the sum.
+func (g *Gram) Reset() {
+	clear(g.sum.Data)
+	g.rows.Rows = 0
+}
+
+// Add adds weight·row·rowᵀ. A weight of zero costs nothing.
+func (g *Gram) Add(row []float64, weight float64) {
+	if weight == 0 {
+		return
+	}
+	copy(g.rows.Row(g.rows.Rows), row)
+	floats.ScaleTo(g.weighted.Row(g.rows.Rows), weight, row)
+	if g.rows.Rows++; g.rows.Rows == gramBlock {
+		g.Sum()
+	}
+}
+
+// Sum returns the sum so far, not a copy.
+func (g *Gram) Sum() kernel.Matrix {
+	const band = 64 // Each band of the sum ends at the diagonal.
+	for lo, n := 0, g.sum.Rows; lo < n; lo += band {
+		sum, left, right := g.sum, g.weighted.T(), g.rows
+		sum.Data, left.Data = sum.Data[lo*n:], left.Data[lo:]
+		sum.Rows, sum.Cols = min(band, n-lo), min(lo+band, n)
+		left.Rows, left.Cols, right.Cols = sum.Rows, right.Rows, sum.Cols
+		kernel.AddProduct(sum, left, right)
+	}
+	g.rows.Rows = 0
+	return g.sum
+}
+
+// gram returns the lower triangle of zᵀ·diag(weights)·z.
+func gram(z kernel.Matrix, weights []float64) kernel.Matrix {
+	g := NewGram(z.Cols)
+	for i, w := range weights {
+		g.Add(z.Row(i), w)
+	}
+	return g.Sum()
+}
+
+// Solve overwrites b with the solution of a·x = b, and a with its Cholesky
+// factor. It reads a's lower triangle. Where skip is set x is 0, and Solve sets
+// it for columns that depend on those before.
+func Solve(a kernel.Matrix, skip []bool, b []float64) {
+	factorize(a, skip, 1e-15)
+	substitute(a, skip, b)
 }
 
 // factorize overwrites the lower triangle of a with its Cholesky factor, leaving

@@ -171,9 +171,7 @@ func (p *problem) step() float64 {
 	// A trace of least squares settles the others, and the search finds how far to go.
 	hessian := gram(p.z, curvatures)
 	kernel.AddScaled(hessian.Data, 1e-7*size/total, p.plain.Data)
-	skip := slices.Clone(p.dependent)
-	factorize(hessian, skip, 1e-15)
-	substitute(hessian, skip, direction)
+	Solve(hessian, slices.Clone(p.dependent), direction)
 
 	kernel.MulVec(p.move, p.z, direction)
 	t := p.search()

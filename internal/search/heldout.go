@@ -51,11 +51,26 @@ func (s *search) block(f fold) kernel.Matrix {
 	return kernel.NewMatrix(f.len(), s.X.Cols, s.X.Data[f.lo*s.X.Cols:f.hi*s.X.Cols])
 }
 
+// sample returns the rows that f does not hold out, or at most so many of them, evenly spread.
+func (s *search) sample(f fold, most int) []int {
+	n := len(s.Y) - f.len()
+	rows := make([]int, min(n, most))
+	for i := range rows {
+		rows[i] = f.row(int(int64(i) * int64(n) / int64(len(rows))))
+	}
+	return rows
+}
+
+// predict stores n's predictions for the rows that f holds out in their places in dst.
+func (s *search) predict(dst []float64, n Net, f fold) {
+	n.PredictTo(dst[f.lo:f.hi], n.Theta, s.block(f))
+}
+
 // judge returns the model that has a net for each fold.
 func (s *search) judge(nets []Net) *model {
 	m := &model{nets: nets, predicted: make([]float64, s.held)}
 	for k, f := range s.folds {
-		nets[k].PredictTo(m.predicted[f.lo:f.hi], nets[k].Theta, s.block(f))
+		s.predict(m.predicted, nets[k], f)
 	}
 	m.loss = s.loss(m.predicted, 0)
 	return m
@@ -70,8 +85,9 @@ func (s *search) weight(row int) float64 {
 
 // loss returns the summed cost of predictions for the rows from the given one on.
 func (s *search) loss(predicted []float64, from int) (sum float64) {
+	least := s.Criterion.Cost(0)
 	for i, p := range predicted {
-		sum += s.weight(from+i) * s.Criterion.Cost(s.Y[from+i]-p)
+		sum += s.weight(from+i) * (s.Criterion.Cost(s.Y[from+i]-p) - least)
 	}
 	if math.IsNaN(sum) {
 		return math.Inf(1)
@@ -109,10 +125,10 @@ func (s *search) baselines() (line, level *model) {
 
 func (s *search) fitStraight(f fold) (line, level Net) {
 	const most = 30000
-	n, d := min(len(s.Y)-f.len(), most), s.X.Cols
+	rows := s.sample(f, most)
+	n, d := len(rows), s.X.Cols
 	x, y, weights := kernel.NewMatrix(n, d, nil), make([]float64, n), make([]float64, n)
-	for i := range n {
-		row := f.row(i)
+	for i, row := range rows {
 		copy(x.Row(i), s.X.Row(row))
 		y[i], weights[i] = s.Y[row], s.weight(row)
 	}

@@ -58,6 +58,7 @@ type search struct {
 	ctx   context.Context
 	folds []fold
 	held  int // The folds cover this many rows, from the first.
+	level float64 // The best constant.
 
 	work, budget float64 // Done so far and in all, for Progress.
 }
@@ -67,14 +68,15 @@ func Run(ctx context.Context, p *Problem) (*Result, error) {
 	s := &search{Problem: p, ctx: ctx}
 	s.split()
 	line, level := s.baselines()
+	s.level = *level.net.bias()
 	var (
 		r    Result
 		best *model
 	)
 	switch {
 	case p.Hidden > 0:
-		best = s.exact(&r, level)
-	case len(s.folds) == 0:
+		best = s.exact(&r)
+	case level.loss == 0: // The target is constant, or no row can be held out.
 		best = level
 	default:
 		best = s.choose(&r, line, level)
@@ -123,15 +125,6 @@ func (s *search) each(n int, work float64, job func(k int)) {
 		}
 	}
 	s.work += work
-}
-
-// seeds returns a generator for each of n jobs, so that their order does not matter.
-func (s *search) seeds(n int) []*rand.Rand {
-	rnds := make([]*rand.Rand, n)
-	for k := range rnds {
-		rnds[k] = rand.New(rand.NewPCG(s.Rand.Uint64(), s.Rand.Uint64()))
-	}
-	return rnds
 }
 
 // evaluator returns an evaluator of the loss that keeps to its goroutine.
