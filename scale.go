@@ -12,7 +12,8 @@ import (
 // A value v becomes (v − center)/spread. Because that is affine, it folds into
 // θ afterwards, and the trained model takes and gives the original units.
 //
-// A spread of zero marks a constant, which scales to 0.
+// A spread of zero marks a constant, which scales to 0. The fields may be
+// changed before use: plain SGD on many skewed columns does better from their means.
 type Scaler struct {
 	XCenter, XSpread []float64 // One for each column.
 	YCenter, YSpread float64

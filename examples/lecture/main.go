@@ -18,17 +18,17 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/x/sigmoidnet"
 	"github.com/x/sigmoidnet/examples/internal/births"
 )
 
-// The rate and the number of updates were chosen on the last fifth of the training days.
 const (
 	units     = 32
 	batchSize = 32
-	updates   = 160_000
-	rate      = 0.05
+	updates   = 40_000
+	rate      = 0.3
 )
 
 func main() {
@@ -87,6 +87,11 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 	if err != nil {
 		return nil, nil, err
 	}
+	// Weekends pull the mean well below the median, and 56 inputs that all lean
+	// the same way slow plain SGD. So move the centers to the mean.
+	for j := range scaler.XCenter {
+		scaler.XCenter[j] = stat.Mean(data.y, nil)
+	}
 	x, y := scaler.Scale(data.x, data.y)
 	_, days := x.Dims()
 	model := sigmoidnet.NewModel(days, units, sigmoidnet.Sigmoid, nil)
@@ -97,7 +102,7 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 		&sigmoidnet.Loss{Model: model, X: x, Y: y},
 		&sigmoidnet.SGD{Rate: rate, Schedule: sigmoidnet.LinearSchedule(updates)},
 		&sigmoidnet.TrainSettings{BatchSize: batchSize, MaxUpdates: updates, Progress: func(e sigmoidnet.Epoch) {
-			if e.Number == 1 || e.Number%200 == 0 {
+			if e.Number == 1 || e.Number%50 == 0 {
 				fmt.Fprintf(progress, "  epoch %3d   MAE %4.0f\n", e.Number, e.Loss*scaler.YSpread)
 			}
 		}})
