@@ -24,10 +24,11 @@ import (
 	"github.com/x/sigmoidnet/examples/internal/births"
 )
 
+// The rate and the number of updates were chosen on the last fifth of the training days.
 const (
 	units     = 32
 	batchSize = 32
-	updates   = 40_000
+	updates   = 120_000
 	rate      = 0.3
 )
 
@@ -102,7 +103,7 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 		&sigmoidnet.Loss{Model: model, X: x, Y: y},
 		&sigmoidnet.SGD{Rate: rate, Schedule: sigmoidnet.LinearSchedule(updates)},
 		&sigmoidnet.TrainSettings{BatchSize: batchSize, MaxUpdates: updates, Progress: func(e sigmoidnet.Epoch) {
-			if e.Number == 1 || e.Number%50 == 0 {
+			if e.Number == 1 || e.Number%150 == 0 {
 				fmt.Fprintf(progress, "  epoch %3d   MAE %4.0f\n", e.Number, e.Loss*scaler.YSpread)
 			}
 		}})
