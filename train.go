@@ -39,7 +39,7 @@ type TrainSettings struct {
 	Src rand.Source
 	// Float32 works out losses and gradients in float32, which is up to twice
 	// as fast and suits scaled data. θ and its updates stay float64, and so do
-	// batches too small to gain.
+	// batches too small to gain, and everything where there are no vector kernels.
 	Float32 bool
 }
 

@@ -37,9 +37,6 @@ type workers struct {
 	narrow worker[float32]
 }
 
-// minRows32 is the least job that repays converting θ and the gradient.
-const minRows32 = 8
-
 // Begin starts a run of jobs, between which goroutines stay awake, and which
 // closing done cuts short. End must follow.
 func (e *Evaluator) Begin(done <-chan struct{}) { e.done, e.team.linger = done, true }
@@ -92,13 +89,8 @@ func (n Net) PredictTo(dst, theta []float64, x Matrix) {
 // do carries out the job, which has n rows.
 func (e *Evaluator) do(n int) (loss float64) {
 	e.job++
-	wide := !e.Float32 || n < minRows32
-	if p := &e.plan; p.rows != n || p.net != e.Net || p.wide != wide || p.isa != active {
-		if wide {
-			*p = newPlan[float64](e.Net, n)
-		} else {
-			*p = newPlan[float32](e.Net, n)
-		}
+	if p := &e.plan; p.rows != n || p.net != e.Net || p.mayNarrow != e.Float32 || p.isa != active {
+		*p = choosePlan(e.Net, n, e.Float32)
 		p.firstJob = e.job
 	}
 	parts := e.plan.parts

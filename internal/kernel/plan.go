@@ -5,9 +5,11 @@ package kernel
 type plan struct {
 	firstJob uint64 // Tells plans apart.
 
-	net  Net
-	rows int
-	isa  ISA
+	net       Net
+	rows      int
+	isa       ISA
+	mayNarrow bool // Float32 is allowed.
+
 	wide bool // The arithmetic is in float64.
 
 	parts int     // The rows are cut into this many parts, whose sums are added in order.
@@ -36,6 +38,22 @@ const (
 	minPartWork  = 40e3  // A part is worth its own gradient.
 	minSpawnWork = 600e3 // A job is worth waking a thread for.
 )
+
+// choosePlan takes float32, if it may, where that repays converting θ and the gradient.
+func choosePlan(net Net, rows int, mayNarrow bool) plan {
+	p := newPlan[float64](net, rows)
+	if mayNarrow {
+		perParameter := 0.4
+		if net.Len()*8 > l1Budget {
+			perParameter = 1.3
+		}
+		if q := newPlan[float32](net, rows); q.work+perParameter*float64(net.Len()) < p.work {
+			p = q
+		}
+	}
+	p.mayNarrow = mayNarrow
+	return p
+}
 
 func newPlan[T float](net Net, rows int) plan {
 	p := plan{net: net, rows: rows, isa: active, wide: sizeOf[T]() == 8}

@@ -57,7 +57,7 @@ type search struct {
 	*Problem
 	ctx   context.Context
 	folds []fold
-	held  int // The folds cover this many rows, from the first.
+	held  int     // The folds cover this many rows, from the first.
 	level float64 // The best constant.
 
 	work, budget float64 // Done so far and in all, for Progress.
