@@ -12773,7 +12773,7 @@ done1:
 	RET
 
 // func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte, m int, n int)
-// Requires: AVX, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
 TEXT ·gatherTAsm(SB), NOSPLIT, $0-64
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000288
@@ -12879,6 +12879,91 @@ loop5:
 done6:
 	TESTQ      R9, R9
 	JZ         skip7
+	CMPQ       R9, $0x04
+	JG         whole8
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y9
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y10
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y11
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y12
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y13
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y14
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y15
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y16
+	VUNPCKLPD  Z10, Z9, Z0
+	VUNPCKHPD  Z10, Z9, Z1
+	VUNPCKLPD  Z12, Z11, Z2
+	VUNPCKHPD  Z12, Z11, Z3
+	VUNPCKLPD  Z14, Z13, Z4
+	VUNPCKHPD  Z14, Z13, Z5
+	VUNPCKLPD  Z16, Z15, Z6
+	VUNPCKHPD  Z16, Z15, Z7
+	VSHUFF64X2 $0x88, Z2, Z0, Z8
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z8, Z6
+	VSHUFF64X2 $0xdd, Z2, Z8, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z8
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z1, Z4
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z7, Z5, Z3
+	VSHUFF64X2 $0xdd, Z7, Z5, Z5
+	VSHUFF64X2 $0x88, Z3, Z4, Z7
+	VSHUFF64X2 $0xdd, Z3, Z4, Z3
+	VSHUFF64X2 $0x88, Z5, Z1, Z4
+	VSHUFF64X2 $0xdd, Z5, Z1, Z1
+	CMPQ       R9, $0x00
+	JE         done4
+	VMOVUPS    Z6, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done4
+	VMOVUPS    Z7, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done4
+	VMOVUPS    Z8, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done4
+	VMOVUPS    Z4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x04
+	JE         done4
+	VMOVUPS    Z2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x05
+	JE         done4
+	VMOVUPS    Z3, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x06
+	JE         done4
+	VMOVUPS    Z0, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x07
+	JE         done4
+	VMOVUPS    Z1, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+
+whole8:
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMOVUPD.Z  (R8)(R10*1), K1, Z0
@@ -12970,7 +13055,7 @@ done4:
 
 next2:
 	CMPQ AX, $0x00000248
-	JNE  next8
+	JNE  next9
 
 	// AVX-512, float32 from float64
 	MOVQ  ldd+16(FP), AX
@@ -12989,7 +13074,7 @@ next2:
 	MOVQ  m+48(FP), SI
 	SUBQ  $0x08, SI
 
-strip9:
+strip10:
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
 	MOVQ    dst+8(FP), DI
@@ -12997,9 +13082,9 @@ strip9:
 	MOVQ    n+56(FP), R9
 	LEAQ    (DI)(BX*4), DI
 	CMPQ    R9, $0x00000008
-	JL      done12
+	JL      done13
 
-loop11:
+loop12:
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMOVUPS    (R8)(R10*1), Z0
@@ -13075,11 +13160,104 @@ loop11:
 	ADDQ       $0x40, R8
 	SUBQ       $0x00000008, R9
 	CMPQ       R9, $0x00000008
-	JGE        loop11
+	JGE        loop12
 
-done12:
+done13:
 	TESTQ      R9, R9
-	JZ         skip13
+	JZ         skip14
+	CMPQ       R9, $0x04
+	JG         whole15
+	MOVQ       (DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y9
+	MOVQ       8(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y10
+	MOVQ       16(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y11
+	MOVQ       24(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y12
+	MOVQ       32(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y13
+	MOVQ       40(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y14
+	MOVQ       48(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y15
+	MOVQ       56(DX)(BX*8), R10
+	IMULQ      CX, R10
+	VMOVUPD.Z  (R8)(R10*1), K1, Y16
+	VUNPCKLPD  Z10, Z9, Z0
+	VUNPCKHPD  Z10, Z9, Z1
+	VUNPCKLPD  Z12, Z11, Z2
+	VUNPCKHPD  Z12, Z11, Z3
+	VUNPCKLPD  Z14, Z13, Z4
+	VUNPCKHPD  Z14, Z13, Z5
+	VUNPCKLPD  Z16, Z15, Z6
+	VUNPCKHPD  Z16, Z15, Z7
+	VSHUFF64X2 $0x88, Z2, Z0, Z8
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z8, Z6
+	VSHUFF64X2 $0xdd, Z2, Z8, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z8
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z1, Z4
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z7, Z5, Z3
+	VSHUFF64X2 $0xdd, Z7, Z5, Z5
+	VSHUFF64X2 $0x88, Z3, Z4, Z7
+	VSHUFF64X2 $0xdd, Z3, Z4, Z3
+	VSHUFF64X2 $0x88, Z5, Z1, Z4
+	VSHUFF64X2 $0xdd, Z5, Z1, Z1
+	CMPQ       R9, $0x00
+	JE         done11
+	VCVTPD2PS  Z6, Y5
+	VMOVUPS    Y5, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x01
+	JE         done11
+	VCVTPD2PS  Z7, Y5
+	VMOVUPS    Y5, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x02
+	JE         done11
+	VCVTPD2PS  Z8, Y5
+	VMOVUPS    Y5, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x03
+	JE         done11
+	VCVTPD2PS  Z4, Y4
+	VMOVUPS    Y4, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x04
+	JE         done11
+	VCVTPD2PS  Z2, Y2
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x05
+	JE         done11
+	VCVTPD2PS  Z3, Y2
+	VMOVUPS    Y2, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x06
+	JE         done11
+	VCVTPD2PS  Z0, Y0
+	VMOVUPS    Y0, (DI)
+	ADDQ       AX, DI
+	CMPQ       R9, $0x07
+	JE         done11
+	VCVTPD2PS  Z1, Y0
+	VMOVUPS    Y0, (DI)
+	ADDQ       AX, DI
+	ADDQ       $0x40, R8
+
+whole15:
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMOVUPD.Z  (R8)(R10*1), K1, Z0
@@ -13129,57 +13307,57 @@ done12:
 	VSHUFF64X2 $0x88, Z4, Z0, Z3
 	VSHUFF64X2 $0xdd, Z4, Z0, Z0
 	CMPQ       R9, $0x00
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z5, Y4
 	VMOVUPS    Y4, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x01
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z6, Y4
 	VMOVUPS    Y4, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x02
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z8, Y4
 	VMOVUPS    Y4, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x03
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z3, Y3
 	VMOVUPS    Y3, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x04
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z7, Y3
 	VMOVUPS    Y3, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x05
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z2, Y2
 	VMOVUPS    Y2, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x06
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z1, Y1
 	VMOVUPS    Y1, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x07
-	JE         done10
+	JE         done11
 	VCVTPD2PS  Z0, Y0
 	VMOVUPS    Y0, (DI)
 	ADDQ       AX, DI
 	ADDQ       $0x40, R8
 
-skip13:
-done10:
+skip14:
+done11:
 	ADDQ $0x08, BX
 	CMPQ BX, m+48(FP)
-	JL   strip9
+	JL   strip10
 	JMP  done1
 
-next8:
+next9:
 	CMPQ AX, $0x00000188
-	JNE  next14
+	JNE  next16
 
 	// AVX2, float64 from float64
 	MOVQ    ldd+16(FP), AX
@@ -13195,7 +13373,7 @@ next8:
 	MOVQ    m+48(FP), SI
 	SUBQ    $0x04, SI
 
-strip15:
+strip17:
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
 	MOVQ    dst+8(FP), DI
@@ -13203,9 +13381,9 @@ strip15:
 	MOVQ    n+56(FP), R9
 	LEAQ    (DI)(BX*8), DI
 	CMPQ    R9, $0x00000004
-	JL      done18
+	JL      done20
 
-loop17:
+loop19:
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMOVUPS    (R8)(R10*1), Y1
@@ -13237,11 +13415,11 @@ loop17:
 	ADDQ       $0x20, R8
 	SUBQ       $0x00000004, R9
 	CMPQ       R9, $0x00000004
-	JGE        loop17
+	JGE        loop19
 
-done18:
+done20:
 	TESTQ      R9, R9
-	JZ         skip19
+	JZ         skip21
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMASKMOVPD (R8)(R10*1), Y0, Y1
@@ -13263,31 +13441,31 @@ done18:
 	VPERM2F128 $0x20, Y3, Y1, Y5
 	VPERM2F128 $0x31, Y3, Y1, Y1
 	CMPQ       R9, $0x00
-	JE         done16
+	JE         done18
 	VMOVUPS    Y4, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x01
-	JE         done16
+	JE         done18
 	VMOVUPS    Y5, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x02
-	JE         done16
+	JE         done18
 	VMOVUPS    Y2, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x03
-	JE         done16
+	JE         done18
 	VMOVUPS    Y1, (DI)
 	ADDQ       AX, DI
 	ADDQ       $0x20, R8
 
-skip19:
-done16:
+skip21:
+done18:
 	ADDQ $0x04, BX
 	CMPQ BX, m+48(FP)
-	JL   strip15
+	JL   strip17
 	JMP  done1
 
-next14:
+next16:
 	// AVX2, float32 from float64
 	MOVQ    ldd+16(FP), AX
 	MOVQ    lds+32(FP), CX
@@ -13302,7 +13480,7 @@ next14:
 	MOVQ    m+48(FP), SI
 	SUBQ    $0x04, SI
 
-strip20:
+strip22:
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
 	MOVQ    dst+8(FP), DI
@@ -13310,9 +13488,9 @@ strip20:
 	MOVQ    n+56(FP), R9
 	LEAQ    (DI)(BX*4), DI
 	CMPQ    R9, $0x00000004
-	JL      done23
+	JL      done25
 
-loop22:
+loop24:
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMOVUPS    (R8)(R10*1), Y1
@@ -13348,11 +13526,11 @@ loop22:
 	ADDQ       $0x20, R8
 	SUBQ       $0x00000004, R9
 	CMPQ       R9, $0x00000004
-	JGE        loop22
+	JGE        loop24
 
-done23:
+done25:
 	TESTQ      R9, R9
-	JZ         skip24
+	JZ         skip26
 	MOVQ       (DX)(BX*8), R10
 	IMULQ      CX, R10
 	VMASKMOVPD (R8)(R10*1), Y0, Y1
@@ -13374,32 +13552,32 @@ done23:
 	VPERM2F128 $0x20, Y3, Y1, Y5
 	VPERM2F128 $0x31, Y3, Y1, Y1
 	CMPQ       R9, $0x00
-	JE         done21
+	JE         done23
 	VCVTPD2PSY Y4, X3
 	VMOVUPS    X3, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x01
-	JE         done21
+	JE         done23
 	VCVTPD2PSY Y5, X3
 	VMOVUPS    X3, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x02
-	JE         done21
+	JE         done23
 	VCVTPD2PSY Y2, X2
 	VMOVUPS    X2, (DI)
 	ADDQ       AX, DI
 	CMPQ       R9, $0x03
-	JE         done21
+	JE         done23
 	VCVTPD2PSY Y1, X1
 	VMOVUPS    X1, (DI)
 	ADDQ       AX, DI
 	ADDQ       $0x20, R8
 
-skip24:
-done21:
+skip26:
+done23:
 	ADDQ $0x04, BX
 	CMPQ BX, m+48(FP)
-	JL   strip20
+	JL   strip22
 
 done1:
 	VZEROUPPER

@@ -59,11 +59,16 @@ func FindNonFinite(v []float64) int {
 // method. A call of a rand.Source for each row would cost a small model a third
 // of its training time, so it runs wyrand from seed, in line.
 func Permute(p []int, seed uint64) {
-	for i := range p {
+	for i := 0; i < len(p); i += 2 {
 		seed += 0xa0761d6478bd642f
 		hi, lo := bits.Mul64(seed, seed^0xe7037ed1a0b428db)
-		j, _ := bits.Mul64(hi^lo, uint64(i+1))
+		j, rest := bits.Mul64(hi^lo, uint64(i+1))
 		p[i] = p[j]
 		p[j] = i
+		if i+1 < len(p) { // One draw has bits enough for two rows.
+			j, _ = bits.Mul64(rest, uint64(i+2))
+			p[i+1] = p[j]
+			p[j] = i + 1
+		}
 	}
 }

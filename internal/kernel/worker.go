@@ -206,7 +206,9 @@ func repack[D, S float](dst []D, ldd int, src []S, lds, slice int, net *Net) {
 const badRow = "sigmoidnet: a row of the batch is out of range"
 
 // pick fills dst with the listed values of v, or with those from lo on if there
-// is no list, times scale.
+// is no list, times scale. Inlined, its loop would run out of registers.
+//
+//go:noinline
 func pick[T float](dst []T, v []float64, rows []int, lo int, scale float64) []T {
 	if rows == nil {
 		for i, v := range v[lo:][:len(dst)] {

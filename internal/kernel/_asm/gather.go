@@ -86,12 +86,17 @@ func gatherT(c conversion) {
 	dst, src, left := arg("dst"), arg("src"), arg("n")
 	LEAQ(Mem{Base: dst, Index: first, Scale: uint8(c.to.size)}, dst)
 	done := newLabel("done")
-	square := func(m mask) {
+	square := func(m mask, half bool) {
 		regs := make([]reg.VecVirtual, side)
 		for i := range regs {
 			offset := copyOf(Mem{Base: rows, Index: first, Scale: 8, Disp: 8 * i})
 			IMULQ(lds, offset)
-			regs[i] = c.from.load(indexed(src, offset), m)
+			regs[i] = c.from.register()
+			if half {
+				c.from.loadTo(regs[i].AsY(), indexed(src, offset), m)
+			} else {
+				c.from.loadTo(regs[i], indexed(src, offset), m)
+			}
 		}
 		for j, column := range c.from.transposed(regs, c.from.splits()) {
 			if m != nil {
@@ -103,8 +108,18 @@ func gatherT(c conversion) {
 		}
 		ADDQ(U8(c.from.bytes), src)
 	}
-	while(left, side, func() { square(nil) })
-	ifNonZero(left, func() { square(m) })
+	while(left, side, func() { square(nil, false) })
+	ifNonZero(left, func() {
+		if c.from.isa == avx512 {
+			// Even where it is masked, a load pays for each cache line that it spans.
+			whole := newLabel("whole")
+			CMPQ(left, U8(side/2))
+			JG(whole)
+			square(m, true)
+			place(whole)
+		}
+		square(m, false)
+	})
 	place(done)
 
 	ADDQ(U8(side), first)
