@@ -38,7 +38,7 @@ func (p *program) readData(file string) (*sigmoidnet.Dataset, error) {
 	}
 	p.describe(table, data)
 	if dated && !*p.ordered {
-		p.Notef("The rows have dates. To learn how well the model predicts later rows, add -ordered.")
+		p.Notef("The rows have dates. If the oldest come first, -ordered shows how well the model predicts later ones.")
 	}
 	return data, nil
 }

@@ -58,6 +58,9 @@ func (p *Program) ReadTable(path string) (*sigmoidnet.Table, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a CSV file in it", path)
+	}
 	table, err := sigmoidnet.ReadCSV(f, &p.csv)
 	if err != nil {
 		return nil, InFile(path, err)

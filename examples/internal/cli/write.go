@@ -57,7 +57,7 @@ func (p *Program) checkFiles(data string) error {
 		if path == "" {
 			continue
 		}
-		if slices.ContainsFunc(taken, func(other string) bool { return sameFile(path, other) }) {
+		if slices.ContainsFunc(taken, func(other string) bool { return other != "" && sameFile(path, other) }) {
 			return fmt.Errorf("-%s would overwrite %s, which this run also reads or writes; choose another name", name, path)
 		}
 		if name == "plot" && !slices.Contains([]string{".png", ".svg", ".pdf"}, strings.ToLower(filepath.Ext(path))) {
