@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/x/sigmoidnet"
+	"github.com/x/sigmoidnet/examples/internal/births"
+	"github.com/x/sigmoidnet/examples/internal/cli"
+)
+
+// data is a series, and what is known of the steps after it.
+type data struct {
+	*sigmoidnet.Series
+	file    string
+	inputs  sigmoidnet.Inputs
+	x       *mat.Dense // nil with no inputs
+	horizon int
+}
+
+// readData reads the series that the flags name or, failing them, that a saved model does.
+func (p *program) readData(file string, saved *sigmoidnet.Forecaster) (*data, error) {
+	var table *sigmoidnet.Table
+	var err error
+	d := &data{file: cmp.Or(file, "the births")}
+	if file == "" {
+		p.Notef("No file was named, so this is daily births in the US.\nSource: %s.", births.Credit)
+		table, err = sigmoidnet.ReadCSV(strings.NewReader(births.CSV), nil)
+	} else {
+		table, err = p.ReadTable(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, cli.InFile(d.file, p.readSeries(d, table, saved))
+}
+
+func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet.Forecaster) (err error) {
+	target, dates := *p.target, cli.Names(table, *p.date)
+	if saved != nil {
+		target, d.inputs = cmp.Or(target, saved.Target), saved.Inputs
+	}
+	if target == "" {
+		if target, err = p.guessTarget(table); err != nil {
+			return err
+		}
+	}
+	if strings.EqualFold(*p.date, "none") {
+		dates = []string{sigmoidnet.FileOrder}
+	}
+	if d.Series, err = table.Series(target, dates...); err != nil {
+		if _, bad := table.Column(target); bad == nil {
+			err = fmt.Errorf("%w\n-date names the columns of dates, and -date none takes the rows in the file's order", err)
+		}
+		return err
+	}
+	if none := (sigmoidnet.Step{}); saved != nil && saved.Step != d.Step && saved.Step != none && d.Step != none {
+		return fmt.Errorf("it has a value every %v, but the model was fitted to one every %v", d.Step, saved.Step)
+	}
+	if n := len(d.Values); d.DateColumns == nil {
+		p.Notef("Forecasting %q. With no dates, the rows are taken as oldest first.", d.Name)
+	} else {
+		span := d.labels(0, n)
+		p.Notef("Forecasting %q, which has a value every %v from %s to %s.", d.Name, d.Step, span[0], span[n-1])
+	}
+
+	if names := cli.Names(table, *p.inputs); names != nil {
+		if _, d.inputs, err = d.X(names...); err != nil {
+			return err
+		}
+	}
+	if d.inputs != nil {
+		return d.readInputs(table, *p.horizon)
+	}
+	d.horizon = cmp.Or(*p.horizon, min(usualHorizon(d.Step), (len(d.Values)+3)/4))
+	return nil
+}
+
+// guessTarget returns the first column of numbers that is not, by its look, a
+// row number, a part of a date or a code; or else the last.
+func (p *program) guessTarget(table *sigmoidnet.Table) (string, error) {
+	var names []string
+	for _, c := range table.Columns() {
+		if c.Kind == sigmoidnet.NumberColumn {
+			names = append(names, c.Name)
+		}
+	}
+	if names == nil {
+		return "", errors.New("no column holds numbers; if its cells were not told apart, give -separator")
+	}
+	k := slices.IndexFunc(names[:len(names)-1], func(name string) bool {
+		v, err := table.Column(name)
+		if err != nil || slices.ContainsFunc(v, func(y float64) bool { return y != math.Trunc(y) && !math.IsNaN(y) }) {
+			return true
+		}
+		v = slices.DeleteFunc(v, math.IsNaN)
+		return !slices.IsSorted(v) && floats.Max(v) > 31
+	})
+	if k < 0 {
+		k = len(names) - 1
+	}
+	if len(names) > 1 {
+		p.Notef("No -target was given. The columns of numbers are %.600s.", `"`+strings.Join(names, `", "`)+`"`)
+	}
+	return names[k], nil
+}
+
+// readInputs sets x, and the horizon: that which was asked for, or as far as x goes.
+func (d *data) readInputs(table *sigmoidnet.Table, horizon int) error {
+	all, unusable, err := table.X(d.inputs)
+	if err != nil {
+		return err
+	}
+	_, columns := all.Dims()
+	d.x = mat.NewDense(len(d.Rows), columns, slices.Repeat([]float64{math.NaN()}, len(d.Rows)*columns))
+	for step, row := range d.Rows {
+		if row >= 0 {
+			d.x.SetRow(step, all.RawRowView(row))
+		}
+	}
+	end := len(d.Values)
+	for end < len(d.Rows) && !floats.HasNaN(d.x.RawRowView(end)) {
+		end++
+	}
+	if d.horizon = cmp.Or(horizon, max(end-len(d.Values), 1)); len(d.Values)+d.horizon <= end {
+		return nil
+	}
+	for _, fault := range unusable {
+		if end < len(d.Rows) && d.Rows[end] >= 0 && fault.Line == table.Line(d.Rows[end]) {
+			return fmt.Errorf("the inputs must be known at each step to forecast: %w", fault)
+		}
+	}
+	return fmt.Errorf("the inputs are not given for %s.\nEnd the file with a row for each step to forecast, with the inputs filled in and %q empty",
+		d.labels(end, end+1)[0], d.Name)
+}
+
+func usualHorizon(s sigmoidnet.Step) int {
+	switch {
+	case s.Months > 0:
+		return max(12/s.Months, 5)
+	case s.Duration == time.Hour:
+		return 24
+	}
+	return 14
+}
+
+// labels returns the dates of some steps, as finely as the step needs, or their numbers.
+func (d *data) labels(from, to int) (labels []string) {
+	layout := time.DateOnly
+	switch step := d.Step.Duration; {
+	case step%time.Second != 0:
+		layout = "2006-01-02 15:04:05.000000"
+	case step%time.Minute != 0:
+		layout = time.DateTime
+	case step%(24*time.Hour) != 0:
+		layout = "2006-01-02 15:04"
+	}
+	for _, date := range d.Dates(from, to) {
+		labels = append(labels, date.Format(layout))
+	}
+	for step := from + len(labels); step < to; step++ {
+		labels = append(labels, fmt.Sprint("step ", step+1))
+	}
+	return labels
+}

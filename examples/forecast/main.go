@@ -1,0 +1,156 @@
+// Forecast continues one column of a CSV file, says how well it would have done
+// on the latest rows, and draws the result. It can save the model, and use it
+// again as the file grows. With no file it forecasts births in the US.
+//
+//	go run ./examples/forecast -target views -horizon 30 -save model.json views.csv
+//	go run ./examples/forecast -load model.json -out next.csv views.csv
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/x/sigmoidnet"
+	"github.com/x/sigmoidnet/examples/internal/cli"
+)
+
+const usage = `
+Forecast continues one column of a CSV file, says how well it would have done on
+the latest rows, and draws the result.
+
+  forecast                                    try it on daily births in the US
+  forecast -target views -horizon 30 my.csv   report, forecast and draw
+  forecast -inputs holiday,price my.csv       use columns that are known in advance
+  forecast -save model.json my.csv            also keep the model
+  forecast -load model.json longer.csv        forecast with a kept model
+
+For -inputs, end the file with a row for each date to forecast, which has those
+columns filled in and the target empty.`
+
+func main() { cli.Main("forecast", run) }
+
+type program struct {
+	*cli.Program
+	settings               sigmoidnet.ForecastSettings
+	target, date, inputs   *string
+	horizon                *int
+	level                  *float64
+	load, out, save, image *string
+}
+
+func newProgram(stdout, stderr io.Writer) *program {
+	c := cli.New("forecast", usage, stdout, stderr)
+	p := &program{
+		Program: c,
+		target:  c.String("target", "", "the `column` to forecast (default the first column of measurements)"),
+		date:    c.String("date", "", "the `columns` that give the dates, with commas between, or none to take the rows in order (default found)"),
+		inputs:  c.String("inputs", "", "`columns` that are known in advance, with commas between"),
+		horizon: c.Int("horizon", 0, "how many `steps` to forecast (default two seasons or so, or as far as the inputs go)"),
+		level:   c.Float64("level", 90, "the `percentage` of true values that a forecast's range should hold"),
+		load:    c.InputFile("load", "forecast with the model in this `file` instead of fitting one"),
+		out:     c.OutputFile("out", "write the forecast to this CSV `file` instead of printing it"),
+		save:    c.OutputFile("save", "save the model to this JSON `file`"),
+		image:   c.FigureFile(),
+	}
+	s := &p.settings
+	c.IntVar(&s.Season, "season", 0, "the `steps` in a cycle, such as 7 for days or 12 for months, or 1 for none (default found)")
+	c.Float64Var(&s.Effort, "effort", 1, "a `factor` for the time spent: 0.1 for a quick look, 10 for a slightly better fit")
+	c.Func("lags", "the `steps` back to look at, such as 1,7,14 or 1-28 (default chosen)", func(list string) (err error) {
+		s.Lags, err = parseLags(list)
+		return err
+	})
+	c.Func("difference", "`yes` or no: follow changes, not levels (default chosen)", parseChoice(&s.Difference))
+	c.Func("log", "`yes` or no: work on logarithms (default chosen)", parseChoice(&s.Log))
+	c.Func("sigmoids", "`yes` or no: add sigmoids to the linear model (default chosen)", parseChoice(&s.Sigmoids))
+	return p
+}
+
+func parseChoice(dst *sigmoidnet.Choice) func(string) error {
+	return cli.Choose(dst, "yes or no", map[string]sigmoidnet.Choice{"yes": sigmoidnet.Always, "no": sigmoidnet.Never, "auto": sigmoidnet.Auto})
+}
+
+func parseLags(list string) (lags []int, err error) {
+	for part := range strings.SplitSeq(list, ",") {
+		first, last, isRange := strings.Cut(strings.TrimSpace(part), "-")
+		if !isRange {
+			last = first
+		}
+		lo, errLo := strconv.ParseUint(first, 10, 16)
+		hi, errHi := strconv.ParseUint(last, 10, 16)
+		if errLo != nil || errHi != nil || lo < 1 || hi < lo {
+			return nil, errors.New("give whole numbers from 1 to 50000, as in 1,7,14 or 1-28")
+		}
+		for lag := lo; lag <= hi; lag++ {
+			lags = append(lags, int(lag))
+		}
+	}
+	return lags, nil
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	p := newProgram(stdout, stderr)
+	file, err := p.Parse(args)
+	switch {
+	case err != nil:
+		return err
+	case !(1 <= *p.level && *p.level < 100):
+		return errors.New("-level must be a percentage, at least 1 and below 100, such as 90")
+	case p.Given("horizon") && (*p.horizon < 1 || *p.horizon > 100_000):
+		return errors.New("-horizon must be from 1 to 100000")
+	case !(0 < p.settings.Effort && p.settings.Effort <= 1000):
+		return errors.New("-effort must be above 0 and at most 1000")
+	case p.settings.Season < 0:
+		return errors.New("-season must be a number of steps, or 1 for none")
+	case *p.load != "":
+		return p.useSaved(file)
+	}
+	return p.fit(ctx, file)
+}
+
+func (p *program) fit(ctx context.Context, file string) error {
+	d, err := p.readData(file, nil)
+	if err != nil {
+		return err
+	}
+	show, erase := p.Progress("Fitting")
+	p.settings.X, p.settings.Horizon, p.settings.Progress = d.x, d.horizon, show
+	f, report, err := sigmoidnet.FitForecaster(ctx, d.Values, &p.settings)
+	erase()
+	if err != nil {
+		return cli.InFile(d.file, err)
+	}
+	fmt.Fprintf(p.Stdout, "\n%v\n\n", report)
+	f.Target, f.Step, f.Inputs = d.Name, d.Step, d.inputs
+	if *p.save != "" {
+		if err := p.Wrote("the model", *p.save, sigmoidnet.Save(*p.save, f)); err != nil {
+			return err
+		}
+	}
+	return p.forecast(f, d)
+}
+
+func (p *program) useSaved(file string) error {
+	for _, name := range []string{"inputs", "lags", "season", "difference", "log", "sigmoids", "effort", "save"} {
+		if p.Given(name) {
+			return fmt.Errorf("-%s is for fitting, but -load uses a model that is already fitted; drop one of them", name)
+		}
+	}
+	var f sigmoidnet.Forecaster
+	if err := sigmoidnet.Load(*p.load, &f); errors.Is(err, sigmoidnet.ErrModelFile) {
+		return fmt.Errorf("%w\n-load takes a file that forecast -save wrote", err)
+	} else if err != nil {
+		return err
+	}
+	if file == "" && f.Target != "births" {
+		return errors.New("name the CSV file to continue, as in: forecast -load model.json my.csv")
+	}
+	d, err := p.readData(file, &f)
+	if err != nil {
+		return err
+	}
+	return p.forecast(&f, d)
+}

@@ -1,0 +1,247 @@
+package autoreg
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// ErrTooShort says that a series has too few steps to learn from.
+var ErrTooShort = errors.New("too short")
+
+// FewestSteps is the least number of steps that Choose can learn from.
+const FewestSteps = 4
+
+// Options limits the choice.
+type Options struct {
+	Lags              []int  // Ascending, or nil to choose.
+	Season            int    // 0 to find it, and 1 for none.
+	Logs, Differences []bool // What may be tried, the plainer first.
+	Horizon           int    // How far to test, or 0 to choose.
+}
+
+// Plan is a way to fit a series: a scale, and designs to average.
+type Plan struct {
+	Data    *Data
+	Steps   []int // Those that can be learned from.
+	Cut     int   // The steps from here on are held out for testing.
+	Horizon int   // How far ahead to test.
+
+	scale       Scale
+	season      int
+	differenced bool
+	fixedLags   []int
+	trials      []trial // The best first.
+	loss        float64 // Of their average.
+	farLoss     float64 // Of forecasts several steps ahead.
+}
+
+// trial is a design and how it did on the latest steps, each predicted by a fit to earlier ones.
+type trial struct {
+	design      design
+	predicted   []float64
+	loss, share float64
+}
+
+// Choose returns the plan that best predicts the latest steps of the series.
+// NaN marks a gap, and the first value is known.
+func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options) (*Plan, error) {
+	plain := NewData(series, nil, newScale(series, o.Logs[0]), 1).columns[0]
+	season := cmp.Or(o.Season, findSeason(plain), 1)
+	longs := longSeasons(plain, season)
+
+	var plans []*Plan
+	for _, log := range o.Logs {
+		scale := newScale(series, log)
+		data := NewData(series, inputs, scale, season)
+		steps := data.steps(slices.Max(append([]int{0}, o.Lags...)))
+		if len(steps) < FewestSteps {
+			return nil, ErrTooShort
+		}
+		// A fifth is held out, or more of a short series, whose intervals need it.
+		held := min(max(len(steps)/5, min(2*len(steps)/5, 60), 2), mostScored)
+		cut := steps[len(steps)-held]
+		horizon := min(cmp.Or(o.Horizon, min(max(2*season, 30), 400, (held+1)/2)), held)
+		for _, differenced := range o.Differences {
+			plans = append(plans, &Plan{
+				Data: data, Steps: steps, Cut: cut, Horizon: horizon,
+				scale: scale, season: season, differenced: differenced, fixedLags: o.Lags,
+			})
+		}
+	}
+	var all sync.WaitGroup
+	for _, p := range plans {
+		all.Add(1)
+		go func() {
+			defer all.Done()
+			p.search(ctx, longs)
+		}()
+	}
+	if all.Wait(); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	best := plans[0]
+	for _, p := range plans[1:] {
+		if p.merit() < best.merit()-best.exact() {
+			best = p
+		}
+	}
+	return best, nil
+}
+
+const (
+	mostScored  = 2000 // The most steps that a trial predicts,
+	mostLearned = 5000 // and the most that it sees.
+	mostMembers = 8
+	mostTerms   = 200 // Beyond one for each input.
+)
+
+// scored returns the steps that trials predict.
+func (p *Plan) scored() []int {
+	return p.Steps[len(p.Steps)-min(max(2*len(p.Steps)/5, 2), mostScored):]
+}
+
+// exact returns the error that is as good as none.
+func (p *Plan) exact() float64 {
+	return 1e-10 * p.scale.from(floats.Norm(p.Data.columns[0], math.Inf(1)))
+}
+
+// merit is what plans are compared by: mostly the error of one step, and partly
+// that of several. A logarithm must win by more than chance would give it, and
+// so must undifferenced values, which fail badly if the level moves later.
+func (p *Plan) merit() float64 {
+	chance := 1 / math.Sqrt(float64(len(p.scored())))
+	merit := math.Pow(p.loss, 0.85) * math.Pow(p.farLoss, 0.15)
+	if p.scale.Log {
+		merit *= 1 + 0.2*chance
+	}
+	if !p.differenced {
+		merit *= 1 + 0.3*chance
+	}
+	return merit
+}
+
+// search tries the designs, adds to the best of them, and gives each its share.
+func (p *Plan) search(ctx context.Context, longs []int) {
+	inputs := len(p.Data.columns) - 1
+	try := func(d design) {
+		if ctx.Err() == nil {
+			p.try(d)
+		}
+	}
+	if p.fixedLags != nil {
+		try(each(p.fixedLags...).withInputs(inputs, 0))
+	} else {
+		for _, d := range designs(p.season) {
+			try(d.withInputs(inputs, 0))
+		}
+		for _, t := range p.leaders() {
+			for _, long := range longs {
+				try(t.design.withLongSeason(p.season, long, 1))
+				try(t.design.withLongSeason(p.season, long, 3))
+			}
+		}
+	}
+	if inputs > 0 {
+		for _, t := range p.leaders() {
+			try(t.design.withInputs(inputs, 1))
+			try(t.design.withInputs(inputs, 3))
+			try(t.design.withInputs(inputs, mostTerms))
+		}
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	p.share()
+	rule := p.Rule(p.Cut)
+	for _, h := range rule.backtest(p.Data, p.Cut, p.Horizon, 0) {
+		p.farLoss += h.Loss / float64(p.Horizon)
+	}
+	if !p.differenced && !p.settles(p.Rule(len(p.Data.series)).Far) {
+		p.farLoss = math.Inf(1)
+	}
+}
+
+// leaders sorts the trials and returns the best few.
+func (p *Plan) leaders() []trial {
+	exact := p.exact()
+	slices.SortStableFunc(p.trials, func(a, b trial) int { return cmp.Compare(max(a.loss, exact), max(b.loss, exact)) })
+	return slices.Clone(p.trials[:min(3, len(p.trials))])
+}
+
+// try predicts the scored steps in a few runs, each from the steps before it.
+// It passes over a design that has too few rows for its terms, unless it is the first.
+func (p *Plan) try(d design) {
+	scored := p.scored()
+	steps := p.Steps[max(0, len(p.Steps)-mostLearned):]
+	first, _ := slices.BinarySearch(steps, d.longestLag())
+	if rows := len(steps) - len(scored) - first; len(p.trials) > 0 && (rows < 2*len(d) || len(d) > mostTerms+len(p.Data.columns)) {
+		return
+	}
+	r := newRegression(p.Data, d, p.differenced, steps)
+	t := trial{design: d}
+	runs, rounds := min(max(3, 600/len(scored)), 12), 5
+	for run := range slices.Chunk(scored, (len(scored)+runs-1)/runs) {
+		n := r.rowsBefore(run[0])
+		r.fit(n, rounds)
+		for i := range run {
+			t.predicted = append(t.predicted, r.predict(n+i))
+		}
+		rounds = 2
+	}
+	t.loss = p.score(t.predicted)
+	p.trials = append(p.trials, t)
+}
+
+// score returns the mean absolute error of predictions for the scored steps.
+func (p *Plan) score(predicted []float64) (loss float64) {
+	for i, t := range p.scored() {
+		loss += math.Abs(p.Data.series[t]-p.scale.from(predicted[i])) / float64(len(predicted))
+	}
+	if math.IsNaN(loss) {
+		return math.Inf(1)
+	}
+	return loss
+}
+
+// share keeps the trials that chance alone could have put behind the best, and
+// weighs them by how near they came. Their average is safer than any one.
+func (p *Plan) share() {
+	best, n := p.leaders()[0].loss, len(p.scored())
+	p.trials[0].share = 1
+	kept, sum := 1, 1.0
+	for ; kept < min(len(p.trials), mostMembers) && best > p.exact(); kept++ {
+		t := &p.trials[kept]
+		if t.share = math.Exp(-3 * math.Sqrt(float64(n)) * (t.loss/best - 1)); !(t.share > 0.1) {
+			break
+		}
+		sum += t.share
+	}
+	p.trials = p.trials[:kept]
+	mean := make([]float64, n)
+	for k := range p.trials {
+		p.trials[k].share /= sum
+		floats.AddScaled(mean, p.trials[k].share, p.trials[k].predicted)
+	}
+	p.loss = p.score(mean)
+}
+
+// settles reports whether an undifferenced line comes to rest near the values
+// that were seen. If not, it is following a trend, which is differencing's job.
+func (p *Plan) settles(l Line) bool {
+	u := p.Data.columns[0]
+	lo, hi := slices.Min(u), slices.Max(u)
+	rest := l.Constant
+	for j, f := range l.Filters[1:] {
+		rest += floats.Sum(f.Weights) * stat.Mean(p.Data.columns[1+j], nil)
+	}
+	// A random walk seems to have a pull too, but seldom this much: Dickey and Fuller's test at 1%.
+	pull := 1 - floats.Sum(l.Filters[0].Weights)
+	return pull*float64(len(p.Steps)) > 20*max(l.Filters[0].age(), 0) && lo-(hi-lo)/10 <= rest/pull && rest/pull <= hi+(hi-lo)/10
+}

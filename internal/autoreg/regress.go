@@ -1,0 +1,149 @@
+package autoreg
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/linear"
+	"github.com/x/sigmoidnet/internal/robust"
+)
+
+// rounding is the variation in a scaled series that means nothing.
+const rounding = 1e-13
+
+// regression fits one design to more and more of its rows.
+//
+// It minimises Huber's loss with δ at the median error, which ignores outliers
+// as absolute error does but wastes less of a short series, with a ridge that
+// fades as the errors do. Hundreds of such fits are compared, so each takes a
+// few rounds of reweighting from the last, not the exact solution of linear.Fit.
+type regression struct {
+	design      design
+	differenced bool
+	steps       []int
+
+	x              kernel.Matrix // A column of ones, then the terms, centred and scaled.
+	y, base        []float64     // The series is base + y.
+	centers, sizes []float64     // Of each term. The size of a constant is infinite.
+	beta           []float64
+}
+
+// newRegression lays out the rows for the steps that are late enough for the design.
+func newRegression(d *Data, terms design, differenced bool, steps []int) *regression {
+	from, _ := slices.BinarySearch(steps, terms.longestLag())
+	steps = steps[from:]
+	n := len(steps)
+	r := &regression{
+		design: terms, differenced: differenced, steps: steps, x: kernel.NewMatrix(n, 1+len(terms), nil),
+		y: make([]float64, n), base: make([]float64, n), centers: make([]float64, len(terms)), sizes: make([]float64, len(terms)),
+	}
+	if n == 0 {
+		return r
+	}
+	all, values := make([]float64, steps[n-1]+1-steps[0]), make([]float64, n)
+	add := func(sign float64, t term) {
+		for _, lag := range t.lags {
+			kernel.AddScaled(all, sign/float64(len(t.lags)), d.columns[t.column][steps[0]-lag:][:len(all)])
+		}
+	}
+	take := func(dst []float64) {
+		for i, t := range steps {
+			dst[i] = all[t-steps[0]]
+		}
+		clear(all)
+	}
+	if differenced {
+		add(1, terms[0])
+		take(r.base)
+	}
+	for i, t := range steps {
+		r.x.Row(i)[0], r.y[i] = 1, d.columns[0][t]-r.base[i]
+	}
+	for j, t := range terms {
+		if add(1, t); differenced {
+			add(-1, term{t.column, terms[0].lags})
+		}
+		take(values)
+		r.centers[j] = stat.Mean(values, nil)
+		floats.AddConst(-r.centers[j], values)
+		r.sizes[j] = floats.Norm(values, 2) / math.Sqrt(float64(n))
+		if r.sizes[j] <= rounding*floats.Norm(d.columns[t.column][steps[0]-slices.Max(t.lags):steps[n-1]], math.Inf(1)) {
+			r.sizes[j] = math.Inf(1)
+		}
+		for i, v := range values {
+			r.x.Row(i)[1+j] = v / r.sizes[j]
+		}
+	}
+	return r
+}
+
+// rowsBefore counts the rows whose step is before t.
+func (r *regression) rowsBefore(t int) int {
+	n, _ := slices.BinarySearch(r.steps, t)
+	return n
+}
+
+// fit fits the first n rows, with some rounds of reweighting.
+func (r *regression) fit(n, rounds int) {
+	x, y, cols := r.x, r.y[:n], r.x.Cols
+	x.Rows = n
+	e, weights, gram := make([]float64, n), make([]float64, n), linear.NewGram(cols)
+	if r.beta == nil {
+		r.beta = make([]float64, cols)
+		r.beta[0] = robust.Quantile(slices.Clone(y), 0.5)
+	}
+	variance := max(stat.PopVariance(y, nil), rounding*rounding)
+	for range rounds {
+		kernel.MulVec(e, x, r.beta)
+		for i := range e {
+			e[i] = y[i] - e[i]
+			weights[i] = math.Abs(e[i])
+		}
+		mean := stat.Mean(weights, nil)
+		if mean == 0 {
+			return
+		}
+		delta := max(robust.Quantile(weights, 0.5), mean/20)
+		gram.Reset()
+		for i := range e {
+			weights[i] = delta / max(math.Abs(e[i]), delta)
+			gram.Add(x.Row(i), weights[i])
+			e[i] *= weights[i]
+		}
+		a, step := gram.Sum(), make([]float64, cols)
+		kernel.AddProduct(kernel.NewMatrix(1, cols, step), kernel.NewMatrix(1, n, e), x)
+		for j := 1; j < cols; j++ {
+			ridge := ridgeStrength*delta*delta/variance + 1e-11*a.Row(j)[j]
+			a.Row(j)[j] += ridge
+			step[j] -= ridge * r.beta[j]
+		}
+		linear.Solve(a, make([]bool, cols), step)
+		floats.Add(r.beta, step)
+	}
+}
+
+// ridgeStrength amounts to expecting each term to move the target by about its own spread.
+const ridgeStrength = 2
+
+// predict returns the prediction for row i.
+func (r *regression) predict(i int) float64 { return r.base[i] + kernel.Dot(r.x.Row(i), r.beta) }
+
+// addTo adds a share of the fitted model to a sum.
+func (r *regression) addTo(sum *lineSum, share float64) {
+	sum.constant += share * r.beta[0]
+	first := r.design[0]
+	if r.differenced {
+		sum.add(share, first)
+	}
+	for j, t := range r.design {
+		w := share * r.beta[1+j] / r.sizes[j]
+		sum.constant -= w * r.centers[j]
+		if sum.add(w, t); r.differenced {
+			sum.add(-w, term{t.column, first.lags})
+		}
+	}
+}
