@@ -13,8 +13,8 @@ import (
 
 // Write replaces the file at path with what write produces. Whatever fails, and
 // even if the process is killed, the path holds either the old file or the
-// whole new one. An existing file keeps its permissions, and a symbolic link
-// is followed.
+// whole new one. An existing file keeps its permissions, a read-only one is
+// refused, and a symbolic link is followed.
 func Write(path string, write func(io.Writer) error) error {
 	if err := replace(path, write); err != nil {
 		// The name of the temporary file would only puzzle the user.
@@ -36,7 +36,10 @@ func replace(path string, write func(io.Writer) error) (err error) {
 		if !old.Mode().IsRegular() {
 			return errors.New("not a regular file")
 		}
-		perm = old.Mode().Perm()
+		// A rename would replace a file that its owner has made read-only.
+		if perm = old.Mode().Perm(); perm&0o222 == 0 {
+			return fs.ErrPermission
+		}
 	}
 
 	// Unlike os.CreateTemp, this leaves a new file's permissions to the umask.

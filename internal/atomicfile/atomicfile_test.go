@@ -31,6 +31,9 @@ func TestWrite(t *testing.T) {
 			t.Errorf("error %v left %q with mode %v, among %d files", err, got, after.Mode(), len(entries))
 		}
 	}
+	if err := errors.Join(os.Chmod(path, 0o400), Write(path, func(io.Writer) error { return nil })); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("a read-only file gave %v", err)
+	}
 	if err := Write(filepath.Join(dir, "absent", "file"), func(io.Writer) error { return nil }); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing folder gave %v", err)
 	}
