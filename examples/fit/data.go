@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/x/sigmoidnet"
 	"github.com/x/sigmoidnet/examples/internal/cli"
@@ -37,6 +40,7 @@ func (p *program) readData(file string) (*sigmoidnet.Dataset, error) {
 		return nil, cli.InFile(file, err)
 	}
 	p.describe(table, data)
+	p.noteCode(data)
 	if dated && !*p.ordered {
 		p.Notef("The rows have dates. If the oldest come first, -ordered shows how well the model predicts later ones.")
 	}
@@ -63,6 +67,27 @@ func (p *program) describe(table *sigmoidnet.Table, data *sigmoidnet.Dataset) {
 	}
 	if data.LeftOut > 0 {
 		p.Notef("Left out %d of %d rows for missing cells in: %s.", data.LeftOut, table.Len(), list(gaps))
+	}
+}
+
+// noteCode points out a number that may stand for a missing value, which only the user can know.
+func (p *program) noteCode(data *sigmoidnet.Dataset) {
+	for j, name := range append([]string{data.Target}, data.Inputs.Names()...) {
+		values := data.Y
+		if j > 0 {
+			values = mat.Col(nil, j-1, data.X)
+		}
+		for _, v := range []float64{slices.Min(values), slices.Max(values)} {
+			rest := slices.DeleteFunc(slices.Clone(values), func(w float64) bool { return w == v })
+			uses := len(values) - len(rest)
+			if v == 0 || v != math.Trunc(v) || uses < 3 || len(rest) == 0 {
+				continue
+			}
+			if lo, hi := slices.Min(rest), slices.Max(rest); lo < hi && max(lo-v, v-hi) > 2*(hi-lo) {
+				p.Notef("%q is %.0f in %d rows, far from its other values. If that stands for a missing value, add -missing %.0f.", name, v, uses, v)
+				return
+			}
+		}
 	}
 }
 

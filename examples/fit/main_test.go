@@ -82,6 +82,20 @@ func TestAnInterruptedFitKeepsTheEarlierModel(t *testing.T) {
 	}
 }
 
+func TestACodeForMissingValuesIsPointedOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("a.csv", []byte("x,y\n1,0\n-200,0\n3,0\n-200,51\n5,52\n-200,53\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel() // The notes come before the fit.
+	for args, want := range map[string]bool{"a.csv": true, "a.csv -missing -200": false} {
+		if _, notes, _ := fit(ctx, args); strings.Contains(notes, "add -missing -200") != want || !strings.Contains(notes, "Predicting") {
+			t.Errorf("fit %s noted:\n%s", args, notes)
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	setUp(t)
 	for args, words := range map[string]string{

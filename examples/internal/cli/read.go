@@ -67,7 +67,7 @@ func (p *Program) ReadTable(path string) (*sigmoidnet.Table, error) {
 	}
 	if skipped := table.Skipped(); len(skipped) > 0 {
 		p.Notef("Skipped in %s, as neither header nor data:", path)
-		p.NoteEach(len(skipped), func(i int) string { return fmt.Sprintf("line %d: %.70q", skipped[i].Line, skipped[i].Text) })
+		p.NoteEach(len(skipped), func(i int) string { return fmt.Sprintf(`line %d: "%.70s"`, skipped[i].Line, skipped[i].Text) })
 	}
 	return table, nil
 }
