@@ -311,7 +311,7 @@ func FuzzTableModelJSON(f *testing.F) {
 }
 
 func BenchmarkSaveAndLoad(b *testing.B) {
-	for _, shape := range [][2]int{{8, 400}, {98, 1000}, {998, 1000}, {1, 333_333}} {
+	for _, shape := range [][2]int{{8, 400}, {98, 400}, {998, 1000}} {
 		m, path := sigmoidnet.NewModel(shape[0], shape[1], sigmoidnet.Sigmoid, nil), b.TempDir()+"/model.json"
 		m.Init(nil)
 		if err := sigmoidnet.Save(path, m); err != nil {
@@ -319,6 +319,7 @@ func BenchmarkSaveAndLoad(b *testing.B) {
 		}
 		run := func(name string, f func() error) {
 			b.Run(fmt.Sprintf("%s/%dx%d", name, shape[0], shape[1]), func(b *testing.B) {
+				b.ReportAllocs()
 				for b.Loop() {
 					if err := f(); err != nil {
 						b.Fatal(err)
