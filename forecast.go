@@ -72,8 +72,7 @@ func (f *Forecaster) ForecastInterval(history []float64, x mat.Matrix, horizon i
 	lo, hi := f.errors.Interval(0, level)
 	low, high := f.rule.Band(n, level, lo, hi, len(f.errors))
 	for h := range n {
-		// A band of logarithms can outgrow a float64 long before the forecast does.
-		low[h], high[h] = max(moved(h, low[h]), -math.MaxFloat64), min(moved(h, high[h]), math.MaxFloat64)
+		low[h], high[h] = moved(h, low[h]), moved(h, high[h])
 	}
 	t := Trace{Name: "forecast", Start: len(history), Values: values[unknown:], Low: low[unknown:], High: high[unknown:]}
 	if err := cmp.Or(checkForecast(t.Values), checkForecast(t.Low), checkForecast(t.High)); err != nil {

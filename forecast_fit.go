@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/x/sigmoidnet/internal/autoreg"
@@ -105,21 +106,15 @@ func FitForecaster(ctx context.Context, series []float64, s *ForecastSettings) (
 	settings.Progress(0.1)
 
 	// A rehearsal without the latest values settles the rest, and gives the report.
-	trial := plan.Rule(plan.Cut)
-	if settings.Sigmoids == Always || settings.Sigmoids == Auto && trial.Rows >= fewestForSigmoids && !plan.Exact() {
-		trial.NetLags = plan.NetLags(trial)
-		if err := settings.addSigmoids(ctx, plan, trial, plan.Cut, 0.1, 0.5); err != nil {
-			return nil, nil, err
-		}
-		if settings.Sigmoids == Auto && !plan.Helps(trial) {
-			trial = trial.Linear()
-		}
+	trial, err := settings.rehearse(ctx, plan)
+	if err != nil {
+		return nil, nil, err
 	}
 	tested := plan.Test(trial)
 
 	rule := plan.Rule(len(series))
-	if rule.NetLags = trial.NetLags; trial.Net != nil {
-		if err := settings.addSigmoids(ctx, plan, rule, len(series), 0.5, 0.99); err != nil {
+	if trial.Net != nil {
+		if rule, err = settings.withSigmoids(ctx, plan, *rule, *trial.Net, len(series), 0.5, 0.99); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -170,21 +165,43 @@ func (s *ForecastSettings) plan(ctx context.Context, series []float64) (*autoreg
 	return plan, series, err
 }
 
-// addSigmoids gives a rule the model of what its line gets wrong before step end.
-// That is the work between two shares of the whole.
-func (s *ForecastSettings) addSigmoids(ctx context.Context, plan *autoreg.Plan, rule *autoreg.Rule, end int, from, to float64) error {
-	x, y := plan.Leftovers(rule, end)
-	if len(y) == 0 {
-		return errors.New("sigmoidnet: the series is too short for sigmoids")
+// rehearse returns the best rule that has not seen the plan's held-out steps.
+func (s *ForecastSettings) rehearse(ctx context.Context, plan *autoreg.Plan) (*autoreg.Rule, error) {
+	line := plan.Rule(plan.Cut)
+	if s.Sigmoids == Never || s.Sigmoids == Auto && (line.Rows < fewestForSigmoids || plan.Exact()) {
+		return line, nil
 	}
-	// Fit's work grows with its data. A forecaster runs it twice, and is meant to be quick.
+	best, most, nets := line, 0.0, plan.Nets(line)
+	share := 0.4 / float64(len(nets))
+	for k, net := range nets {
+		from := 0.1 + share*float64(k)
+		rule, err := s.withSigmoids(ctx, plan, *line, net, plan.Cut, from, from+share)
+		if err != nil {
+			return nil, err
+		}
+		if gain := plan.Gain(rule); gain > most || k == 0 && s.Sigmoids == Always {
+			best, most = rule, gain
+		}
+	}
+	return best, nil
+}
+
+// withSigmoids returns the rule with a network for what its line gets wrong
+// before step end. That is the work between two shares of the whole.
+func (s *ForecastSettings) withSigmoids(ctx context.Context, plan *autoreg.Plan, rule autoreg.Rule, net autoreg.Net, end int, from, to float64) (*autoreg.Rule, error) {
+	rule.Net = &net
+	x, y := plan.Leftovers(&rule, end)
+	if len(y) == 0 {
+		return nil, errors.New("sigmoidnet: the series is too short for sigmoids")
+	}
+	// Fit's work grows with its data. A forecaster runs it more than once, and is meant to be quick.
 	const quick = 8000
-	effort := s.Effort * min(math.Pow(quick/float64(len(x.Data)), 0.7), 0.5)
-	net, _, err := Fit(ctx, mat.NewDense(x.Rows, x.Cols, x.Data), y, &FitSettings{
+	effort := s.Effort * min(math.Pow(quick/float64(len(x.Data)), 0.7), 0.5) * (to - from) / 0.5
+	model, _, err := Fit(ctx, mat.NewDense(x.Rows, x.Cols, x.Data), y, &FitSettings{
 		Effort: effort, Src: s.Src, Progress: func(done float64) { s.Progress(from + (to-from)*done) },
 	})
-	rule.Net = net
-	return err
+	net.Model, net.Limit = model, floats.Norm(y, math.Inf(1))
+	return &rule, err
 }
 
 // check checks the settings, and fills in the defaults.

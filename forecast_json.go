@@ -22,11 +22,11 @@ type forecasterFile struct {
 	Step   stepFile `json:"step,omitempty"`
 	Inputs Inputs   `json:"inputs,omitempty"`
 
-	Log         bool    `json:"log"`
-	Unit        float64 `json:"unit"`
-	Signed      bool    `json:"signed"`
-	Season      int     `json:"season"`
-	Differenced bool    `json:"differenced"`
+	Log    bool    `json:"log"`
+	Unit   float64 `json:"unit"`
+	Signed bool    `json:"signed"`
+	Top    float64 `json:"top"`
+	Season int     `json:"season"`
 
 	Near  autoreg.Line `json:"near"`
 	Reach int          `json:"reach"`
@@ -36,8 +36,14 @@ type forecasterFile struct {
 	Spreads []float64      `json:"spreads"`
 	Errors  ErrorQuantiles `json:"errors"`
 
-	ModelLags []int  `json:"modelLags,omitempty"`
-	Model     *Model `json:"model,omitempty"`
+	Network *networkFile `json:"network,omitempty"`
+}
+
+type networkFile struct {
+	Lags     []int   `json:"lags"`
+	Relative bool    `json:"relative"`
+	Limit    float64 `json:"limit"`
+	Model    *Model  `json:"model"`
 }
 
 type stepFile struct {
@@ -52,13 +58,15 @@ func (f Forecaster) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	r := f.rule
-	net, _ := r.Net.(*Model)
-	return marshalAs("Forecaster", &forecasterFile{
+	file := &forecasterFile{
 		Target: f.Target, Step: stepFile(f.Step), Inputs: f.Inputs,
-		Log: r.Scale.Log, Unit: r.Scale.Unit, Signed: r.Signed, Season: r.Season, Differenced: r.Differenced,
+		Log: r.Scale.Log, Unit: r.Scale.Unit, Signed: r.Signed, Top: r.Top, Season: r.Season,
 		Near: r.Near, Reach: r.Reach, Far: r.Far, Rows: r.Rows, Spreads: r.Spreads, Errors: f.errors,
-		ModelLags: r.NetLags, Model: net,
-	})
+	}
+	if n := r.Net; n != nil {
+		file.Network = &networkFile{n.Lags, n.Relative, n.Limit, n.Model.(*Model)}
+	}
+	return marshalAs("Forecaster", file)
 }
 
 // UnmarshalJSON replaces f with the forecaster in data. Bad data gives
@@ -66,11 +74,11 @@ func (f Forecaster) MarshalJSON() ([]byte, error) {
 func (f *Forecaster) UnmarshalJSON(data []byte) error {
 	return unmarshalAs("Forecaster", f, data, func(file *forecasterFile) (*Forecaster, error) {
 		r := &autoreg.Rule{
-			Scale: autoreg.Scale{Log: file.Log, Unit: file.Unit}, Signed: file.Signed, Season: file.Season, Differenced: file.Differenced,
-			Near: file.Near, Reach: file.Reach, Far: file.Far, Rows: file.Rows, Spreads: file.Spreads, NetLags: file.ModelLags,
+			Scale: autoreg.Scale{Log: file.Log, Unit: file.Unit}, Signed: file.Signed, Top: file.Top, Season: file.Season,
+			Near: file.Near, Reach: file.Reach, Far: file.Far, Rows: file.Rows, Spreads: file.Spreads,
 		}
-		if file.Model != nil {
-			r.Net = file.Model
+		if n := file.Network; n != nil {
+			r.Net = &autoreg.Net{Model: n.Model, Lags: n.Lags, Relative: n.Relative, Limit: n.Limit}
 		}
 		loaded := &Forecaster{Target: file.Target, Step: Step(file.Step), Inputs: file.Inputs, rule: r, errors: file.Errors}
 		return loaded, loaded.checkAll()
@@ -97,10 +105,9 @@ func (f *Forecaster) checkAll() error {
 // checkRule checks all that a forecast relies on.
 func (f *Forecaster) checkRule() error {
 	r := f.rule
-	if err := cmp.Or(checkLine("near", r.Near), checkLine("far", r.Far), checkLags(r.NetLags, 1), f.errors.check()); err != nil {
+	if err := cmp.Or(checkLine("near", r.Near), checkLine("far", r.Far), checkNet(r.Net, r.Inputs()), f.errors.check()); err != nil {
 		return err
 	}
-	net, _ := r.Net.(*Model)
 	switch {
 	case len(r.Far.Filters) != len(r.Near.Filters):
 		return fmt.Errorf("sigmoidnet: near has %d filters but far has %d", len(r.Near.Filters), len(r.Far.Filters))
@@ -114,12 +121,21 @@ func (f *Forecaster) checkRule() error {
 		return errors.New("sigmoidnet: there are no errors, which intervals need")
 	case len(r.Spreads) == 0 || r.Spreads[0] < 0 || checkFinite("", r.Spreads) != nil || !slices.IsSorted(r.Spreads):
 		return errors.New("sigmoidnet: the spreads must be one or more finite numbers that ascend from 0 or more")
-	case (net == nil) != (len(r.NetLags) == 0):
-		return errors.New("sigmoidnet: model and modelLags must come together")
-	case net != nil && net.inputs != r.NetInputs():
-		return fmt.Errorf("sigmoidnet: the model takes %s, but its lags and the forecaster's inputs make %d", counted(net.inputs, "input"), r.NetInputs())
 	}
 	return nil
+}
+
+func checkNet(n *autoreg.Net, inputs int) error {
+	if n == nil {
+		return nil
+	}
+	switch width := n.Model.(*Model).inputs; {
+	case len(n.Lags) == 0 || !(n.Limit >= 0 && n.Limit <= math.MaxFloat64):
+		return errors.New("sigmoidnet: the network must have a lag, and a limit of 0 or more")
+	case width != n.Width(inputs):
+		return fmt.Errorf("sigmoidnet: the network's model takes %s, but its lags, the line and the inputs make %d", counted(width, "input"), n.Width(inputs))
+	}
+	return checkLags(n.Lags, 1)
 }
 
 func checkLine(name string, l autoreg.Line) error {

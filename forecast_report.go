@@ -54,11 +54,11 @@ func horizonErrors(model, linear []autoreg.Horizon) []HorizonError {
 func newForecastReport(series []float64, plan *autoreg.Plan, rule *autoreg.Rule, backtest []HorizonError) *ForecastReport {
 	r := &ForecastReport{
 		Values: len(series), Missing: countMissing(series), HeldOut: len(series) - plan.Cut,
-		Lags: rule.Lags(), Inputs: rule.Inputs(), Season: rule.Season, Differenced: rule.Differenced, Log: rule.Scale.Log,
+		Lags: rule.Lags(), Inputs: rule.Inputs(), Season: rule.Season, Differenced: plan.Differenced, Log: rule.Scale.Log,
 		Backtest: backtest,
 	}
-	if net, ok := rule.Net.(*Model); ok {
-		r.Hidden = net.hidden
+	if rule.Net != nil {
+		r.Hidden = rule.Net.Model.(*Model).hidden
 	}
 	return r
 }

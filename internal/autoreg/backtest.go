@@ -3,9 +3,6 @@ package autoreg
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // Horizon is how a rule did some number of steps ahead.
@@ -42,6 +39,7 @@ func (r *Rule) backtest(d *Data, from, horizon, work int) []Horizon {
 		for h, forecast := range w.walk(origin, n) {
 			if t, at := origin+h, &all[h]; d.known[t] {
 				miss := func(u float64) float64 { return math.Abs(d.series[t] - r.Scale.from(u)) }
+				forecast = w.bounded(forecast)
 				at.Errors, at.misses = append(at.Errors, u[t]-forecast), append(at.misses, miss(forecast))
 				// Running means cannot overflow.
 				count := float64(len(at.Errors))
@@ -65,19 +63,9 @@ func gcd(a, b int) int {
 func (r *Rule) Linear() *Rule {
 	linear := *r
 	if r.Net != nil {
-		linear.Net, linear.NetLags, linear.Reach = nil, nil, 1
+		linear.Net, linear.Reach = nil, 1
 	}
 	return &linear
-}
-
-// Helps reports whether the rule's network makes the held-out steps' forecasts
-// better by more than chance is likely to.
-func (p *Plan) Helps(r *Rule) bool {
-	with, without := r.Backtest(p.Data, p.Cut, 1)[0], r.Linear().Backtest(p.Data, p.Cut, 1)[0]
-	gains := floats.SubTo(without.misses, without.misses, with.misses)
-	floats.Scale(1/without.Loss, gains)
-	mean, sd := stat.MeanStdDev(gains, nil)
-	return mean > max(sd/math.Sqrt(float64(len(gains))), 0.002)
 }
 
 // Exact reports whether the plan's line leaves nothing to learn.

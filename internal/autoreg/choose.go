@@ -35,8 +35,8 @@ type Plan struct {
 
 	scale       Scale
 	season      int
-	differenced bool
-	fixedLags   []int
+	Differenced bool // The weights on the series sum to 1.
+	options     Options
 	trials      []trial // The best first.
 	loss        float64 // Of their average.
 	farLoss     float64 // Of forecasts several steps ahead.
@@ -45,6 +45,7 @@ type Plan struct {
 // trial is a design and how it did on the latest steps, each predicted by a fit to earlier ones.
 type trial struct {
 	design      design
+	driftless   bool // With no constant, a trend is read from the latest values.
 	predicted   []float64
 	loss, share float64
 }
@@ -71,7 +72,7 @@ func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options
 		for _, differenced := range o.Differences {
 			plans = append(plans, &Plan{
 				Data: data, Steps: steps, Cut: cut, Horizon: horizon,
-				scale: scale, season: season, differenced: differenced, fixedLags: o.Lags,
+				scale: scale, season: season, Differenced: differenced, options: o,
 			})
 		}
 	}
@@ -121,7 +122,7 @@ func (p *Plan) merit() float64 {
 	if p.scale.Log {
 		merit *= 1 + 0.2*chance
 	}
-	if !p.differenced {
+	if !p.Differenced {
 		merit *= 1 + 0.3*chance
 	}
 	return merit
@@ -132,11 +133,11 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 	inputs := len(p.Data.columns) - 1
 	try := func(d design) {
 		if ctx.Err() == nil {
-			p.try(d)
+			p.try(d, false)
 		}
 	}
-	if p.fixedLags != nil {
-		try(each(p.fixedLags...).withInputs(inputs, 0))
+	if p.options.Lags != nil {
+		try(each(p.options.Lags...).withInputs(inputs, 0))
 	} else {
 		for _, d := range designs(p.season) {
 			try(d.withInputs(inputs, 0))
@@ -155,6 +156,11 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 			try(t.design.withInputs(inputs, mostTerms))
 		}
 	}
+	for _, t := range p.leaders() {
+		if p.Differenced && ctx.Err() == nil {
+			p.try(t.design, true)
+		}
+	}
 	if ctx.Err() != nil {
 		return
 	}
@@ -163,7 +169,7 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 	for _, h := range rule.backtest(p.Data, p.Cut, p.Horizon, 0) {
 		p.farLoss += h.Loss / float64(p.Horizon)
 	}
-	if !p.differenced && !p.settles(p.Rule(len(p.Data.series)).Far) {
+	if !p.Differenced && !p.settles(p.Rule(len(p.Data.series)).Far) {
 		p.farLoss = math.Inf(1)
 	}
 }
@@ -177,15 +183,15 @@ func (p *Plan) leaders() []trial {
 
 // try predicts the scored steps in a few runs, each from the steps before it.
 // It passes over a design that has too few rows for its terms, unless it is the first.
-func (p *Plan) try(d design) {
+func (p *Plan) try(d design, driftless bool) {
 	scored := p.scored()
 	steps := p.Steps[max(0, len(p.Steps)-mostLearned):]
 	first, _ := slices.BinarySearch(steps, d.longestLag())
 	if rows := len(steps) - len(scored) - first; len(p.trials) > 0 && (rows < 2*len(d) || len(d) > mostTerms+len(p.Data.columns)) {
 		return
 	}
-	r := newRegression(p.Data, d, p.differenced, steps)
-	t := trial{design: d}
+	r := newRegression(p.Data, d, p.Differenced, driftless, steps)
+	t := trial{design: d, driftless: driftless}
 	runs, rounds := min(max(3, 600/len(scored)), 12), 5
 	for run := range slices.Chunk(scored, (len(scored)+runs-1)/runs) {
 		n := r.rowsBefore(run[0])

@@ -26,14 +26,14 @@ type regression struct {
 	differenced bool
 	steps       []int
 
-	x              kernel.Matrix // A column of ones, then the terms, centred and scaled.
+	x              kernel.Matrix // A column of ones, or zeros for no constant, then the terms, centred and scaled.
 	y, base        []float64     // The series is base + y.
 	centers, sizes []float64     // Of each term. The size of a constant is infinite.
 	beta           []float64
 }
 
 // newRegression lays out the rows for the steps that are late enough for the design.
-func newRegression(d *Data, terms design, differenced bool, steps []int) *regression {
+func newRegression(d *Data, terms design, differenced, driftless bool, steps []int) *regression {
 	from, _ := slices.BinarySearch(steps, terms.longestLag())
 	steps = steps[from:]
 	n := len(steps)
@@ -61,15 +61,19 @@ func newRegression(d *Data, terms design, differenced bool, steps []int) *regres
 		take(r.base)
 	}
 	for i, t := range steps {
-		r.x.Row(i)[0], r.y[i] = 1, d.columns[0][t]-r.base[i]
+		if r.y[i] = d.columns[0][t] - r.base[i]; !driftless {
+			r.x.Row(i)[0] = 1
+		}
 	}
 	for j, t := range terms {
 		if add(1, t); differenced {
 			add(-1, term{t.column, terms[0].lags})
 		}
 		take(values)
-		r.centers[j] = stat.Mean(values, nil)
-		floats.AddConst(-r.centers[j], values)
+		if !driftless {
+			r.centers[j] = stat.Mean(values, nil)
+			floats.AddConst(-r.centers[j], values)
+		}
 		r.sizes[j] = floats.Norm(values, 2) / math.Sqrt(float64(n))
 		if r.sizes[j] <= rounding*floats.Norm(d.columns[t.column][steps[0]-slices.Max(t.lags):steps[n-1]], math.Inf(1)) {
 			r.sizes[j] = math.Inf(1)
@@ -94,7 +98,7 @@ func (r *regression) fit(n, rounds int) {
 	e, weights, gram := make([]float64, n), make([]float64, n), linear.NewGram(cols)
 	if r.beta == nil {
 		r.beta = make([]float64, cols)
-		r.beta[0] = robust.Quantile(slices.Clone(y), 0.5)
+		r.beta[0] = x.Row(0)[0] * robust.Quantile(slices.Clone(y), 0.5)
 	}
 	variance := max(stat.PopVariance(y, nil), rounding*rounding)
 	for range rounds {

@@ -43,7 +43,7 @@ func findPattern(v []float64) int {
 		between, within := float64(s-1), n-float64(s)
 		chance := 1e-3 / float64(s*s)
 		if slices.Contains(calendarSeasons, s) {
-			chance = 2e-3
+			chance = 1e-3
 		}
 		if share > between/n && (distuv.Beta{Alpha: between / 2, Beta: within / 2}).Survival(share) < chance {
 			// A multiple of the season explains as much, with more parameters.
