@@ -103,6 +103,15 @@ func (f *Forecaster) Backtest(series []float64, x mat.Matrix, from, horizon int)
 	return horizonErrors(f.rule.Backtest(data, from, horizon), f.rule.Linear().Backtest(data, from, horizon)), nil
 }
 
+// Lags returns how many steps back the forecaster looks, in ascending order.
+// A history needs as many values as the last of them.
+func (f *Forecaster) Lags() []int {
+	if f.check() != nil {
+		return nil
+	}
+	return f.rule.Lags()
+}
+
 // latest returns as much of the history as a forecast reads, up to its last
 // known value, and the number of unknown values after that.
 func (f *Forecaster) latest(history []float64, x mat.Matrix, horizon int) (data *autoreg.Data, unknown int, err error) {

@@ -72,8 +72,8 @@ type ForecastSettings struct {
 // The limits of a forecaster.
 const (
 	maxSeries         = 100_000 // Only so many of the latest values are learned from.
-	maxLag            = 50_000
-	maxLags           = 1000
+	maxLag            = autoreg.MaxLag
+	maxLags           = 400
 	maxForecastInputs = 200
 	fewestForSigmoids = 60 // Fewer steps could not show that they help.
 )

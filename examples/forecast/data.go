@@ -142,6 +142,22 @@ func (d *data) readInputs(table *sigmoidnet.Table, horizon int) error {
 		d.labels(end, end+1)[0], d.Name)
 }
 
+// usualSeason returns the shortest cycle that the calendar gives, or 0.
+func usualSeason(s sigmoidnet.Step) int {
+	const day = 24 * time.Hour
+	switch {
+	case s.Weekdays:
+		return 5
+	case s.Duration == day:
+		return 7
+	case time.Minute <= s.Duration && s.Duration < day && day%s.Duration == 0:
+		return int(day / s.Duration)
+	case 0 < s.Months && s.Months < 12 && 12%s.Months == 0:
+		return 12 / s.Months
+	}
+	return 0
+}
+
 func usualHorizon(s sigmoidnet.Step) int {
 	switch {
 	case s.Months > 0:

@@ -49,7 +49,7 @@ func newProgram(stdout, stderr io.Writer) *program {
 		target:  c.String("target", "", "the `column` to forecast (default the first column of measurements)"),
 		date:    c.String("date", "", "the `columns` that give the dates, with commas between, or none to take the rows in order (default found)"),
 		inputs:  c.String("inputs", "", "`columns` that are known in advance, with commas between"),
-		horizon: c.Int("horizon", 0, "how many `steps` to forecast (default two seasons or so, or as far as the inputs go)"),
+		horizon: c.Int("horizon", 0, "how many `steps` to forecast (default 14 days, 24 hours or 12 months, or as far as the inputs go)"),
 		level:   c.Float64("level", 90, "the `percentage` of true values that a forecast's range should hold"),
 		load:    c.InputFile("load", "forecast with the model in this `file` instead of fitting one"),
 		out:     c.OutputFile("out", "write the forecast to this CSV `file` instead of printing it"),
@@ -57,7 +57,7 @@ func newProgram(stdout, stderr io.Writer) *program {
 		image:   c.FigureFile(),
 	}
 	s := &p.settings
-	c.IntVar(&s.Season, "season", 0, "the `steps` in a cycle, such as 7 for days or 12 for months, or 1 for none (default found)")
+	c.IntVar(&s.Season, "season", 0, "the `steps` in a cycle, or 1 for none, or 0 to find it (default 7 for days, 24 for hours, 12 for months)")
 	c.Float64Var(&s.Effort, "effort", 1, "a `factor` for the time spent: 0.1 for a quick look, 10 for a slightly better fit")
 	c.Func("lags", "the `steps` back to look at, such as 1,7,14 or 1-28 (default chosen)", func(list string) (err error) {
 		s.Lags, err = parseLags(list)
@@ -82,7 +82,7 @@ func parseLags(list string) (lags []int, err error) {
 		lo, errLo := strconv.ParseUint(first, 10, 16)
 		hi, errHi := strconv.ParseUint(last, 10, 16)
 		if errLo != nil || errHi != nil || lo < 1 || hi < lo {
-			return nil, errors.New("give whole numbers from 1 to 50000, as in 1,7,14 or 1-28")
+			return nil, errors.New("give whole numbers from 1 to 10000, as in 1,7,14 or 1-28")
 		}
 		for lag := lo; lag <= hi; lag++ {
 			lags = append(lags, int(lag))
@@ -117,6 +117,9 @@ func (p *program) fit(ctx context.Context, file string) error {
 		return err
 	}
 	show, erase := p.Progress("Fitting")
+	if season := usualSeason(d.Step); !p.Given("season") && len(d.Values) >= 2*season {
+		p.settings.Season = season
+	}
 	p.settings.X, p.settings.Horizon, p.settings.Progress = d.x, d.horizon, show
 	f, report, err := sigmoidnet.FitForecaster(ctx, d.Values, &p.settings)
 	erase()

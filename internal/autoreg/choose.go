@@ -15,8 +15,12 @@ import (
 // ErrTooShort says that a series has too few steps to learn from.
 var ErrTooShort = errors.New("too short")
 
-// FewestSteps is the least number of steps that Choose can learn from.
-const FewestSteps = 4
+const (
+	// FewestSteps is the least number of steps that Choose can learn from.
+	FewestSteps = 4
+	// MaxLag allows a year of hours. The test of a line's stability takes its square.
+	MaxLag = 10_000
+)
 
 // Options limits the choice.
 type Options struct {
@@ -97,15 +101,16 @@ func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options
 }
 
 const (
-	mostScored  = 2000 // The most steps that a trial predicts,
-	mostLearned = 5000 // and the most that it sees.
+	mostScored  = 2000          // The most steps that a trial predicts,
+	mostLearned = 5000          // and the most that it sees.
+	mostWork    = 2_000_000_000 // Rows times terms squared, in a final fit.
 	mostMembers = 8
 	mostTerms   = 200 // Beyond one for each input.
 )
 
 // scored returns the steps that trials predict.
 func (p *Plan) scored() []int {
-	return p.Steps[len(p.Steps)-min(max(2*len(p.Steps)/5, 2), mostScored):]
+	return latest(p.Steps, min(max(2*len(p.Steps)/5, 2), mostScored))
 }
 
 // exact returns the error that is as good as none.
@@ -185,9 +190,10 @@ func (p *Plan) leaders() []trial {
 // It passes over a design that has too few rows for its terms, unless it is the first.
 func (p *Plan) try(d design, driftless bool) {
 	scored := p.scored()
-	steps := p.Steps[max(0, len(p.Steps)-mostLearned):]
+	steps := latest(p.Steps, mostLearned)
 	first, _ := slices.BinarySearch(steps, d.longestLag())
-	if rows := len(steps) - len(scored) - first; len(p.trials) > 0 && (rows < 2*len(d) || len(d) > mostTerms+len(p.Data.columns)) {
+	tooLarge := len(d) > mostTerms+len(p.Data.columns) || d.longestLag() > MaxLag
+	if rows := len(steps) - len(scored) - first; len(p.trials) > 0 && (rows < 2*len(d) || tooLarge) {
 		return
 	}
 	r := newRegression(p.Data, d, p.Differenced, driftless, steps)

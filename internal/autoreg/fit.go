@@ -14,11 +14,14 @@ func (p *Plan) between(lo, hi int) []int {
 	return p.Steps[i:j]
 }
 
+// latest returns the last n steps, or all of fewer.
+func latest(steps []int, n int) []int { return steps[max(0, len(steps)-n):] }
+
 // Rule returns the plan's linear rule, fitted to the steps before end.
 func (p *Plan) Rule(end int) *Rule {
 	sum := newLineSum(len(p.Data.columns))
 	for _, t := range p.trials {
-		r := newRegression(p.Data, t.design, p.Differenced, t.driftless, p.between(0, end))
+		r := newRegression(p.Data, t.design, p.Differenced, t.driftless, latest(p.between(0, end), mostWork/(len(t.design)*len(t.design))))
 		r.fit(len(r.steps), 10)
 		r.addTo(sum, t.share)
 	}
@@ -32,10 +35,11 @@ func (p *Plan) Rule(end int) *Rule {
 	mean, sd := stat.PopMeanStdDev(far.residuals(p.Data, steps), nil)
 	if p.Differenced {
 		// The typical change suits one step, but over many it is the mean change
-		// that adds up. Either is a drift only as far as it stands out from chance.
+		// that adds up. Either is a drift only as far as it stands out from chance,
+		// and a long series has had time to show one clearly.
 		chance := sd / math.Sqrt(float64(len(steps)))
 		near.Constant = beyond(near.Constant, chance)
-		far.Constant = beyond(far.Constant+mean, 2*chance)
+		far.Constant = beyond(far.Constant+mean, chance*min(1+float64(len(steps))/100, 2))
 	} else {
 		far.Constant += mean - stat.Mean(e, nil)
 	}

@@ -73,8 +73,8 @@ func newLineSum(columns int) *lineSum {
 }
 
 func (s *lineSum) add(weight float64, t term) {
-	for _, lag := range t.lags {
-		s.weights[t.column][lag] += weight / float64(len(t.lags))
+	for lag, w := range t.weights {
+		s.weights[t.column][lag] += weight * w
 	}
 }
 

@@ -54,6 +54,10 @@ func (p *Plan) Nets(r *Rule) (nets []Net) {
 			nets = append(nets, Net{Lags: lags, Relative: relative})
 		}
 	}
+	// An effect that the line cannot see at all may lie at any lag.
+	if wide := min(r.Rows/20, 28); p.options.Lags == nil && wide > len(lags)+4 {
+		nets = append(nets, Net{Lags: span(1, wide), Relative: nets[len(nets)-1].Relative})
+	}
 	return nets
 }
 
@@ -100,5 +104,8 @@ func (p *Plan) Gain(r *Rule) float64 {
 	gains := floats.SubTo(without.misses, without.misses, with.misses)
 	floats.Scale(1/without.Loss, gains)
 	mean, sd := stat.MeanStdDev(gains, nil)
+	if !r.Net.Relative && p.Differenced {
+		mean -= 0.005 // It is the riskier kind, should the level move.
+	}
 	return mean - max(sd/math.Sqrt(float64(len(gains))), 0.002)
 }

@@ -45,20 +45,17 @@ func newRegression(d *Data, terms design, differenced, driftless bool, steps []i
 		return r
 	}
 	all, values := make([]float64, steps[n-1]+1-steps[0]), make([]float64, n)
-	add := func(sign float64, t term) {
-		for _, lag := range t.lags {
-			kernel.AddScaled(all, sign/float64(len(t.lags)), d.columns[t.column][steps[0]-lag:][:len(all)])
+	evaluate := func(dst []float64, t term) {
+		for lag, w := range t.weights {
+			kernel.AddScaled(all, w, d.columns[t.column][steps[0]-lag:][:len(all)])
 		}
-	}
-	take := func(dst []float64) {
 		for i, t := range steps {
 			dst[i] = all[t-steps[0]]
 		}
 		clear(all)
 	}
 	if differenced {
-		add(1, terms[0])
-		take(r.base)
+		evaluate(r.base, terms[0])
 	}
 	for i, t := range steps {
 		if r.y[i] = d.columns[0][t] - r.base[i]; !driftless {
@@ -66,10 +63,10 @@ func newRegression(d *Data, terms design, differenced, driftless bool, steps []i
 		}
 	}
 	for j, t := range terms {
-		if add(1, t); differenced {
-			add(-1, term{t.column, terms[0].lags})
+		if differenced {
+			t = t.from(terms[0])
 		}
-		take(values)
+		evaluate(values, t)
 		if !driftless {
 			r.centers[j] = stat.Mean(values, nil)
 			floats.AddConst(-r.centers[j], values)
@@ -146,8 +143,9 @@ func (r *regression) addTo(sum *lineSum, share float64) {
 	for j, t := range r.design {
 		w := share * r.beta[1+j] / r.sizes[j]
 		sum.constant -= w * r.centers[j]
-		if sum.add(w, t); r.differenced {
-			sum.add(-w, term{t.column, first.lags})
+		if r.differenced {
+			t = t.from(first)
 		}
+		sum.add(w, t)
 	}
 }

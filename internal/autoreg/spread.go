@@ -47,7 +47,8 @@ func (r *Rule) spreads(backtest []Horizon) []float64 {
 func (r *Rule) Band(n int, level, lo, hi float64, count int) (below, above []float64) {
 	tested := len(r.Spreads)
 	growth := r.Far.Filters[0].growth(n, r.Rows)
-	t := distuv.StudentsT{Sigma: 1 / normalMean, Nu: float64(count)}.Quantile(min((1+level)/2, 1-1e-16))
+	// The errors of a short series are flattered by the choices made on them.
+	t := distuv.StudentsT{Sigma: (1 + 2/float64(count)) / normalMean, Nu: float64(count)}.Quantile(min((1+level)/2, 1-1e-16))
 	inTail := float64(count) * (1 - level) / 2
 	below, above = make([]float64, n), make([]float64, n)
 	for h := range n {

@@ -7,6 +7,29 @@ import "slices"
 type term struct {
 	column int
 	lags   []int
+	less   []int // If not nil, the mean at these lags is taken away.
+}
+
+// from returns the term less the mean of its column at the lags of base,
+// unless it is a difference already.
+func (t term) from(base term) term {
+	if t.less == nil {
+		t.less = base.lags
+	}
+	return t
+}
+
+// weights yields each lag of the term with its weight. A lag may come twice.
+func (t term) weights(yield func(int, float64) bool) {
+	for i, lag := range slices.Concat(t.lags, t.less) {
+		count := len(t.lags)
+		if i >= count {
+			count = -len(t.less)
+		}
+		if !yield(lag, 1/float64(count)) {
+			return
+		}
+	}
 }
 
 // design is a candidate for the linear model. Its first term is of the series,
@@ -15,7 +38,9 @@ type design []term
 
 func (d design) longestLag() (longest int) {
 	for _, t := range d {
-		longest = max(longest, slices.Max(t.lags))
+		for lag := range t.weights {
+			longest = max(longest, lag)
+		}
 	}
 	return longest
 }
@@ -24,7 +49,9 @@ func (d design) longestLag() (longest int) {
 func (d design) with(terms ...term) design {
 	d = slices.Clone(d)
 	for _, t := range terms {
-		if !slices.ContainsFunc(d, func(u term) bool { return u.column == t.column && slices.Equal(u.lags, t.lags) }) {
+		if !slices.ContainsFunc(d, func(u term) bool {
+			return u.column == t.column && slices.Equal(u.lags, t.lags) && slices.Equal(u.less, t.less)
+		}) {
 			d = append(d, t)
 		}
 	}
@@ -42,13 +69,13 @@ func span(lo, hi int) (lags []int) {
 // each returns a term for each lag.
 func each(lags ...int) (d design) {
 	for _, lag := range lags {
-		d = append(d, term{0, []int{lag}})
+		d = append(d, term{lags: []int{lag}})
 	}
 	return d
 }
 
 // block returns the mean of the lags from lo to hi.
-func block(lo, hi int) term { return term{0, span(lo, hi)} }
+func block(lo, hi int) term { return term{lags: span(lo, hi)} }
 
 // comb returns the mean, over some seasons back, of the lags from lo to hi beyond each.
 func comb(season, seasons, lo, hi int) (t term) {
@@ -56,6 +83,11 @@ func comb(season, seasons, lo, hi int) (t term) {
 		t.lags = append(t.lags, span(k*season+lo, k*season+hi)...)
 	}
 	return t
+}
+
+// rise returns how far the latest few values stand above the same ones some seasons back.
+func rise(season, seasons, few int) term {
+	return term{lags: span(1, few), less: comb(season, seasons, 1, few).lags}
 }
 
 // doubling returns blocks that cover the lags from after lo up to hi, each twice as far back.
@@ -80,12 +112,14 @@ func designs(s int) (all []design) {
 		return all
 	}
 	all = append(all, each(s), each(1).with(each(s)...))
-	for _, k := range []int{1, 2, 4, 8, 16} {
+	for _, k := range []int{1, 2, 3, 4, 8, 16} {
 		same, before := comb(s, k, 0, 0), comb(s, k, 1, 1)
 		lean := each(1).with(same, before)
 		level := lean.with(block(1, s), block(1, k*s), block(s+1, 2*s))
 		rich := level.with(each(2, 3, s-1, s, s+1, s+2, 2*s, 2*s+1)...).with(comb(s, k, -1, -1), comb(s, k, 2, 2), comb(s, k, 3, 3))
 		all = append(all, lean, design{same}.with(block(1, s), block(1, k*s)), level, rich)
+		// These follow the level as Holt and Winters' method does, with few weights to learn.
+		all = append(all, design{same, rise(s, k, min(s, 3))}, design{same}.with(rise(s, k, 1), rise(s, k, (s+1)/2)))
 		if k <= 8 && k*s < 60 {
 			all = append(all, each(span(1, k*s+1)...))
 		}
@@ -112,9 +146,9 @@ func (d design) withInputs(inputs, repeated int) design {
 	own := slices.DeleteFunc(slices.Clone(d), func(t term) bool { return t.column > 0 })
 	d = slices.Clone(own)
 	for j := 1; j <= inputs; j++ {
-		d = append(d, term{j, []int{0}})
+		d = append(d, term{column: j, lags: []int{0}})
 		for _, t := range own[:min(repeated, len(own))] {
-			d = append(d, term{j, t.lags})
+			d = append(d, term{j, t.lags, t.less})
 		}
 	}
 	return d
