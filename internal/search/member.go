@@ -89,15 +89,14 @@ func (s *search) newMember(r recipe, f fold, rnd *rand.Rand) *member {
 
 	*m.bias() = s.level
 	s.scatter(m, r, f, rnd)
-	if r.focus != nil {
-		for j, factor := range (*r.focus)[f] {
-			floats.Scale(factor, m.row(j))
-			floats.Scale(factor, gains.row(j))
-		}
-	}
 	for k, pivot := range m.pivots {
+		factor := crowding(s.columns[k/h], pivot)
+		if r.focus != nil {
+			factor *= (*r.focus)[f][k/h]
+		}
+		m.Theta[k] *= factor
+		m.gains[k] *= factor
 		m.b()[k%h] -= m.Theta[k] * pivot
-		m.pivots[k] = min(max(pivot, -3), 3) // Turning about an outlier would sweep over all other rows.
 	}
 	return m
 }
@@ -257,4 +256,30 @@ func (s *search) refocus(m *model) *focus {
 		}
 	}
 	return &factors
+}
+
+// sortedColumns returns a sample of each column, in order.
+func (s *search) sortedColumns() [][]float64 {
+	rows, columns := s.sample(fold{}, 256), make([][]float64, s.X.Cols)
+	for j := range columns {
+		for _, row := range rows {
+			columns[j] = append(columns[j], s.X.Row(row)[j])
+		}
+		slices.Sort(columns[j])
+	}
+	return columns
+}
+
+// crowding returns how densely a column's values lie about v, which is about 1
+// for a scaled column with no skew.
+func crowding(sorted []float64, v float64) float64 {
+	n := len(sorted)
+	lo, _ := slices.BinarySearch(sorted, v)
+	hi, _ := slices.BinarySearch(sorted, math.Nextafter(v, math.Inf(1)))
+	lo, hi = max(lo-1-n/8, 0), min(hi+n/8, n-1)
+	width := max(sorted[hi], v) - min(sorted[lo], v)
+	if width == 0 {
+		return 1
+	}
+	return min(3*float64(hi-lo)/float64(n)/width, 100)
 }
