@@ -24,24 +24,29 @@ type descent struct {
 }
 
 // newDescent returns the descent on at most the given number of the rows that f does not hold out.
-func (s *search) newDescent(shape kernel.Net, f fold, most int) *descent {
+// Work is what there is for the whole fit.
+func (s *search) newDescent(shape kernel.Net, f fold, most int, work float64) *descent {
 	const fewestSteps = 300
 	d := &descent{search: s, shape: shape, rows: s.sample(f, most), newton: true}
 	for _, row := range d.rows {
 		d.mass += s.weight(row)
 	}
-	d.newton = shape.Len() <= 64 || fewestSteps*d.cycles() < s.budget
+	d.newton = shape.Len() <= 64 || fewestSteps*d.cycles() < work
 	return d
 }
 
 // cycles returns about how long one step takes.
 func (d *descent) cycles() float64 {
-	n, p := float64(len(d.rows)), float64(d.shape.Len())
-	pass := 2 * d.search.cycles(d.shape.Hidden, len(d.rows))
-	if !d.newton {
-		return 1.2*pass + 40*n + 100*p
+	n, p := len(d.rows), d.shape.Len()
+	if d.newton {
+		return newtonCycles(n, p)
 	}
-	return 2*pass + n*(500+3*p+p*p/16) + p*p*(30+p/10)
+	return 2.4*d.search.cycles(d.shape.Hidden, n) + 40*float64(n) + 100*float64(p)
+}
+
+func newtonCycles(rows, parameters int) float64 {
+	n, p := float64(rows), float64(parameters)
+	return n*(600+4*p+p*p/16) + p*p*(30+p/10)
 }
 
 // steps returns how many steps fit into some work, within limits.
@@ -208,4 +213,21 @@ func (d *descent) lbfgs(loss *kernel.Evaluator, theta []float64, steps int) int 
 	}
 	copy(theta, result.X)
 	return min(result.MajorIterations, steps)
+}
+
+// slopes gives the derivatives of a net's prediction.
+type slopes struct {
+	kernel.Evaluator
+	row [1]int
+}
+
+func (s *search) slopes(shape kernel.Net) *slopes {
+	// With a cost of −e, the loss on one row is the prediction less a constant.
+	return &slopes{Evaluator: kernel.Evaluator{Net: shape, X: s.X, Y: s.Y, Criterion: kernel.Pinball(-1, -1), Serial: true}}
+}
+
+// at stores the derivatives by θ at a row in dst, and returns the row's residual.
+func (p *slopes) at(dst, theta []float64, row int) float64 {
+	p.row[0] = row
+	return -p.Mean(dst, theta, p.row[:], 1, 1)
 }

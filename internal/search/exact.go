@@ -29,7 +29,7 @@ func (s *search) exact(res *Result) *model {
 func (s *search) minimise(f fold, work float64) Net {
 	const mostStarts, firstSteps, lastSteps = 64, 16, 2000
 	shape := newNet(s.X.Cols, s.Hidden, s.Act).Net
-	sample := s.newDescent(shape, f, max(4000, 10*shape.Len()))
+	sample := s.newDescent(shape, f, max(4000, 10*shape.Len()), s.budget)
 	count := powerOfTwo(work/(12*firstSteps*sample.cycles()), 2, mostStarts)
 
 	type start struct {
@@ -37,13 +37,13 @@ func (s *search) minimise(f fold, work float64) Net {
 		loss float64
 	}
 	starts, seed := make([]start, count), s.Rand.Uint64()
-	r := recipe{hidden: s.Hidden, batch: 32, shrink: 0.1}
+	r := recipe{hidden: s.Hidden, batch: 32, frame: s.plain, shrink: 0.03}
 	r.updates = min(s.updates(work/4/float64(count), r, 64), 2000*s.Hidden)
 	s.each(count, work/4, func(k int) {
 		// Gradient descent finds the broad valleys, and leads most starts into
 		// the same ones. So only some get much of it.
 		r := r
-		r.sharpness = 0.5 * math.Pow(16, rand.New(rand.NewPCG(seed, uint64(k))).Float64())
+		r.sharpness = math.Pow(4, rand.New(rand.NewPCG(seed, uint64(k))).Float64())
 		if k >= 8 && k%2 == 1 {
 			r.updates = 16
 		}
@@ -60,7 +60,7 @@ func (s *search) minimise(f fold, work float64) Net {
 		slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(a.loss, b.loss) })
 		starts = starts[:len(starts)/2]
 	}
-	all := s.newDescent(shape, f, len(s.Y))
+	all := s.newDescent(shape, f, len(s.Y), s.budget)
 	s.each(1, work/4, func(int) { all.run(starts[0].Theta, all.steps(work/4, 8, lastSteps)) })
 	return starts[0].Net
 }

@@ -98,18 +98,24 @@ func (s *search) loss(predicted []float64, from int) (sum float64) {
 // beyondChance is the lead that luck seldom gives.
 const beyondChance = 2
 
+// compare returns how much less the held-out predictions a lose than b, and the standard error of that.
+func (s *search) compare(a, b []float64) (gain, chance float64) {
+	var squares float64
+	for i := range a {
+		g := s.weight(i) * (s.Criterion.Cost(s.Y[i]-b[i]) - s.Criterion.Cost(s.Y[i]-a[i]))
+		gain += g
+		squares += g * g
+	}
+	return gain, math.Sqrt(max(squares-gain*gain/float64(len(a)), 0))
+}
+
 // lead returns by how many standard errors the held-out predictions a beat b.
 func (s *search) lead(a, b []float64) float64 {
-	var sum, squares float64
-	for i := range a {
-		gain := s.weight(i) * (s.Criterion.Cost(s.Y[i]-b[i]) - s.Criterion.Cost(s.Y[i]-a[i]))
-		sum += gain
-		squares += gain * gain
-	}
-	if sum == 0 {
+	gain, chance := s.compare(a, b)
+	if gain == 0 {
 		return 0
 	}
-	return sum / math.Sqrt(max(squares-sum*sum/float64(len(a)), 0))
+	return gain / chance
 }
 
 // baselines returns the best linear model and the best constant.

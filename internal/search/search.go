@@ -55,11 +55,11 @@ type Result struct {
 // search is the state of one call of Run.
 type search struct {
 	*Problem
-	ctx     context.Context
-	folds   []fold
-	held    int         // The folds cover this many rows, from the first.
-	level   float64     // The best constant.
-	columns [][]float64 // A sorted sample of each column.
+	ctx   context.Context
+	folds []fold
+	held  int     // The folds cover this many rows, from the first.
+	level float64 // The best constant.
+	plain *frame  // The inputs as they are.
 
 	work, budget float64 // Done so far and in all, for Progress.
 }
@@ -68,7 +68,7 @@ type search struct {
 func Run(ctx context.Context, p *Problem) (*Result, error) {
 	s := &search{Problem: p, ctx: ctx}
 	s.split()
-	s.columns = s.sortedColumns()
+	s.plain = s.newFrame(p.X)
 	line, level := s.baselines()
 	s.level = *level.net.bias()
 	var (

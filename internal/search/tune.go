@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/robust"
 )
 
 // The shape of the search.
 const (
-	pair       = 2  // The networks on each fold in a trial.
-	witnesses  = 4  // The networks on each fold whose mean gives the report's errors.
-	members    = 12 // The networks in the result.
-	mostTrials = 14
-	growth     = 4 // A member has up to this many times the work of a trial's network.
+	pair         = 2  // The networks on each fold in a trial.
+	witnesses    = 4  // The networks on each fold whose mean gives the report's errors.
+	usualMembers = 12 // The networks in the result, as the budget assumes.
+	mostTrials   = 14
+	growth       = 4 // A member has up to this many times the work of a trial's network.
 )
 
 // trial is a recipe with the networks that it has given so far.
@@ -45,20 +46,20 @@ func (s *search) allowance() float64 {
 
 // firstRecipe returns the recipe that the search sets out from, and sets the budget.
 func (s *search) firstRecipe() recipe {
-	const fewestUpdates, enoughUpdates = 64, 2000
+	const fewestUpdates, enoughUpdates = 64, 1200
 	n, folds := float64(len(s.Y)), float64(len(s.folds))
 	s.budget = s.allowance()
-	each := s.budget / (folds*pair*(0.7*mostTrials+3*growth) + members*growth)
-	r := recipe{
-		hidden:    powerOfTwo(1.5*math.Sqrt(n), 32, 256),
-		batch:     powerOfTwo(1.2*math.Sqrt(n), 32, 256),
-		sharpness: 6, shrink: 3,
-	}
+	each := s.budget / (folds*pair*(0.7*mostTrials+3*growth) + usualMembers*growth)
+	size := powerOfTwo(7*math.Cbrt(n), 32, 256)
+	r := recipe{hidden: size, batch: size, frame: s.plain, sharpness: 6, shrink: 1}
 	if !s.bounded() {
 		r.sharpness = 1
 	}
-	for r.hidden > 16 && each < enoughUpdates*s.cycles(r.hidden, r.batch) {
-		r.hidden, r.batch = r.hidden/2, max(min(r.batch, r.hidden), 32)
+	for r.hidden > 32 && s.updates(each, r, 0) < enoughUpdates {
+		r.hidden, r.batch = r.hidden/2, r.batch/2
+	}
+	if s.updates(each, r, 0) < enoughUpdates/4 {
+		r.hidden /= 2
 	}
 	r.updates = s.updates(each, r, fewestUpdates)
 	return r
@@ -86,27 +87,30 @@ func (s *search) choose(res *Result, line, level *model) *model {
 			return m
 		}
 	}
+	if first.frame = s.whitened(); first.frame != nil {
+		t.race(first)
+	}
 	t.climb()
 	t.grow()
-	t.extend([]*trial{t.best}, witnesses)
+	members := t.members()
+	t.extend([]*trial{t.best}, min(witnesses, members/2))
 	m := s.blend(res, t.best.model, line, level)
 	if res.Members > 0 {
-		t.finish(res, m, line)
+		t.finish(res, m, line, members)
 	}
 	return m
 }
 
 // climb changes one setting at a time for as long as that helps.
 func (t *tuner) climb() {
-	for before, first := (*trial)(nil), true; t.best != before; first = false {
-		before = t.best
-		t.along(func(r *recipe) *float64 { return &r.shrink }, 4, 0.01, 1000)
+	for _, factor := range []float64{4, 2} {
+		t.along(func(r *recipe) *float64 { return &r.shrink }, factor, 0.01, 1000)
 		if t.bounded() {
 			t.along(func(r *recipe) *float64 { return &r.sharpness }, 3, 0.5, 500)
 		}
 		// Focus may help again, once the inputs have been weighed by focused networks.
-		if r := t.best.recipe; t.X.Cols > 1 && (first || r.focus != nil) && t.mayTry() {
-			r.focus = t.refocus(t.best.model)
+		if r := t.best.recipe; t.X.Cols > 1 && (factor == 4 || r.focus != nil) && t.mayTry() {
+			r.focus = t.refocus(t.best.model, r.frame)
 			t.race(r)
 		}
 	}
@@ -134,12 +138,37 @@ func (t *tuner) along(setting func(*recipe) *float64, factor, lo, hi float64) {
 
 // grow tries the best recipe with more work, spent on length or on width.
 func (t *tuner) grow() {
-	longer, wider := t.best.recipe, t.best.recipe
-	longer.updates *= growth
-	longer.shrink *= 2
-	wider.hidden *= 2
+	small := t.best
+	longer, wider := small.recipe, small.recipe
+	longer.updates, longer.shrink = growth*small.updates, 3*small.shrink
+	wider.hidden, wider.shrink = 2*small.hidden, 2*small.shrink
 	wider.updates = t.updates(t.cost(longer), wider, 1)
 	t.race(longer, wider)
+	if t.best.recipe == wider && t.best.promise < 0.7*small.promise { // Units are what is lacking.
+		wider.hidden *= 2
+		t.race(wider)
+	}
+	t.polish(small.recipe, 2*t.cost(longer))
+}
+
+// polish tries ending r with the given work of a second-order method, which goes
+// much further than Adam where there is next to no noise.
+func (t *tuner) polish(r recipe, work float64) {
+	const quiet, fewestSteps, mostSteps = 0.01, 12, 1000
+	misses := make([]float64, t.held)
+	for i, p := range t.best.predicted {
+		misses[i] = math.Abs(t.Y[i] - p)
+	}
+	if robust.Quantile(misses, 0.5) > quiet {
+		return
+	}
+	for ; r.hidden >= 16; r.hidden /= 2 {
+		r.polish = int(min(work/newtonCycles(len(t.Y), (t.X.Cols+2)*r.hidden+1), mostSteps))
+		if r.polish >= fewestSteps {
+			t.race(r)
+			return
+		}
+	}
 }
 
 // race tries the recipes that are new, and reports whether one became the best.
@@ -152,17 +181,24 @@ func (t *tuner) race(recipes ...recipe) (improved bool) {
 			trials = append(trials, &trial{recipe: r, runs: make([][]Net, len(t.folds))})
 		}
 	}
-	if heat := min(2, len(t.folds)); t.best != nil && len(trials) > 1 {
+	if heat := min(2, len(t.folds)); t.best != nil && (len(trials) > 1 || heat > 1) {
 		t.add(trials, heat, 1)
 		trials = slices.DeleteFunc(trials, func(c *trial) bool { return t.stopped() || t.behind(c, heat) })
 	}
 	t.extend(trials, pair)
 	for _, c := range trials {
-		if c.model != nil && (t.best == nil || c.promise < t.best.promise) {
+		if c.model != nil && (t.best == nil || t.beats(c, t.best)) {
 			t.best, improved = c, true
 		}
 	}
 	return improved
+}
+
+// beats reports whether a promises more than b by a margin, which keeps the
+// search from wandering where all is level.
+func (t *tuner) beats(a, b *trial) bool {
+	_, chance := t.compare(a.predicted, b.predicted)
+	return a.promise < b.promise-0.3*chance
 }
 
 // behind reports whether c's first networks on some folds clearly lose to the best's.
@@ -172,7 +208,7 @@ func (t *tuner) behind(c *trial, folds int) bool {
 		t.predict(predicted, c.runs[k][0], f)
 	}
 	best := t.best.first[:len(predicted)]
-	return t.loss(predicted, 0) > 1.2*t.loss(best, 0) && t.lead(best, predicted) > beyondChance
+	return t.loss(predicted, 0) > 1.3*t.loss(best, 0) && t.lead(best, predicted) > beyondChance
 }
 
 // add trains networks until each trial has count on each of the first folds.
@@ -228,16 +264,27 @@ func (t *tuner) extend(trials []*trial, count int) {
 		// and many take nearly all of it.
 		c.loss = t.loss(c.predicted, 0)
 		if c.promise = c.loss; c.loss < single {
-			c.promise *= math.Pow(c.loss/single, 1-float64(pair)/members)
+			c.promise *= math.Pow(c.loss/single, 1-float64(pair)/usualMembers)
 		}
 	}
 }
 
+// members returns how many networks the result needs for chance to add little to its loss.
+func (t *tuner) members() int {
+	const fewest, most, little = 4, 24, 0.015
+	chance := 2 * (t.best.loss/t.best.promise - 1) // About what it adds to one network's.
+	n := min(chance/little*max(t.Effort, 1), most*math.Sqrt(max(t.Effort, 1)), 0.4*t.budget/t.cost(t.best.recipe))
+	if !(n > fewest) {
+		return fewest
+	}
+	return int(n+1) &^ 1
+}
+
 // finish trains the members of m on all the rows.
-func (t *tuner) finish(res *Result, m, line *model) {
+func (t *tuner) finish(res *Result, m, line *model, members int) {
 	r := t.best.recipe
 	nets := make([]Net, members)
-	t.each(members, members*t.cost(r), func(k int) {
+	t.each(members, float64(members)*t.cost(r), func(k int) {
 		if !t.stopped() {
 			if net := t.train(r, fold{}, t.seed+witnesses+uint64(k)); !t.stopped() {
 				nets[k] = net

@@ -1,0 +1,179 @@
+// Accuracy measures Fit, with MSE and no other setting, on tables with fixed test splits.
+//
+// Usage:
+//
+//	go run ./examples/accuracy [-splits n] [-effort e] [-seed s] folder [name ...]
+//
+// For each name, the folder holds name.csv, whose last column is the target, and
+// name.splits, with a line for each split that lists its test rows, counted from
+// 0. With no names, every table that has splits is measured.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/x/sigmoidnet"
+)
+
+func main() {
+	if err := run(os.Stdout, os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "accuracy:", err)
+		os.Exit(1)
+	}
+}
+
+type options struct {
+	splits uint
+	effort float64
+	seed   uint64
+}
+
+func run(w io.Writer, args []string) error {
+	var o options
+	flags := flag.NewFlagSet("accuracy", flag.ExitOnError)
+	flags.UintVar(&o.splits, "splits", 0, "use only the first `n` splits")
+	flags.Float64Var(&o.effort, "effort", 1, "Fit's effort")
+	flags.Uint64Var(&o.seed, "seed", 0, "a seed other than Fit's own")
+	if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
+		return errors.New("name the folder that holds the data")
+	}
+	folder, names := flags.Arg(0), flags.Args()[1:]
+	if len(names) == 0 {
+		files, err := os.ReadDir(folder)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			if name, ok := strings.CutSuffix(file.Name(), ".splits"); ok {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("%s holds no .splits file", folder)
+	}
+
+	fmt.Fprintln(w, "| table | test RMSE | standard error | 90% intervals cover | units | seconds a fit |")
+	fmt.Fprintln(w, "|---|---|---|---|---|---|")
+	for _, name := range names {
+		row, err := measure(filepath.Join(folder, name), o)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		fmt.Fprintf(w, "| %s | %s |\n", name, row)
+	}
+	return nil
+}
+
+// measure fits each split of one table, and returns the cells of its row.
+func measure(path string, o options) (string, error) {
+	data, err := readTable(path + ".csv")
+	if err != nil {
+		return "", err
+	}
+	splits, err := readSplits(path+".splits", len(data.Y))
+	if err != nil {
+		return "", err
+	}
+	if o.splits > 0 {
+		splits = splits[:min(o.splits, uint(len(splits)))]
+	}
+
+	var rmse, units, seconds, covered []float64
+	for _, isTest := range splits {
+		settings := sigmoidnet.FitSettings{Criterion: sigmoidnet.MSE{}, Effort: o.effort}
+		if o.seed != 0 {
+			settings.Src = rand.NewPCG(o.seed, 0)
+		}
+		x, y := part(data, isTest, false)
+		start := time.Now()
+		model, report, err := sigmoidnet.Fit(context.Background(), x, y, &settings)
+		if err != nil {
+			return "", err
+		}
+		seconds, units = append(seconds, time.Since(start).Seconds()), append(units, float64(report.Hidden))
+
+		x, y = part(data, isTest, true)
+		predicted := model.PredictTo(nil, x)
+		rmse = append(rmse, sigmoidnet.Score(y, predicted).RMSE)
+		for i, p := range predicted {
+			covered = append(covered, 0)
+			if lo, hi := report.Interval(p, 0.9); lo <= y[i] && y[i] <= hi {
+				covered[len(covered)-1] = 1
+			}
+		}
+	}
+	mean, sd := stat.MeanStdDev(rmse, nil)
+	return fmt.Sprintf("%#.4g | %#.2g | %.1f%% | %.0f | %.1f", mean, sd/math.Sqrt(float64(len(rmse))),
+		100*stat.Mean(covered, nil), stat.Mean(units, nil), stat.Mean(seconds, nil)), nil
+}
+
+// readTable reads a table whose last column is the target and whose others are inputs.
+func readTable(path string) (*sigmoidnet.Dataset, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	table, err := sigmoidnet.ReadCSV(f, nil)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, c := range table.Columns() {
+		names = append(names, c.Name)
+	}
+	data, err := table.Dataset(names[len(names)-1], names[:len(names)-1]...)
+	if err == nil && data.LeftOut > 0 {
+		return nil, fmt.Errorf("%d rows have a missing cell, so the splits' row numbers would not hold", data.LeftOut)
+	}
+	return data, err
+}
+
+// readSplits returns, for each split, whether each row is a test row.
+func readSplits(path string, rows int) (splits [][]bool, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	for k, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
+		isTest, fields := make([]bool, rows), strings.Fields(line)
+		if len(fields) == 0 || len(fields) >= rows {
+			return nil, fmt.Errorf("split %d lists %d of the %d rows", k+1, len(fields), rows)
+		}
+		for _, field := range fields {
+			row, err := strconv.Atoi(field)
+			if err != nil || row < 0 || row >= rows {
+				return nil, fmt.Errorf("split %d lists %q, which is not one of the %d rows", k+1, field, rows)
+			}
+			isTest[row] = true
+		}
+		splits = append(splits, isTest)
+	}
+	return splits, nil
+}
+
+// part returns the test rows, or the others.
+func part(data *sigmoidnet.Dataset, isTest []bool, test bool) (*mat.Dense, []float64) {
+	var x, y []float64
+	for i, target := range data.Y {
+		if isTest[i] == test {
+			x, y = append(x, data.X.RawRowView(i)...), append(y, target)
+		}
+	}
+	return mat.NewDense(len(y), len(x)/len(y), x), y
+}
