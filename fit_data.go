@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/robust"
 	"github.com/x/sigmoidnet/internal/search"
 )
 
@@ -18,8 +19,8 @@ import (
 type fitData struct {
 	x          kernel.Matrix
 	y, weights []float64
-	rows       []int // Where each row came from.
-	held       int   // How many must be held out, or 0 if the search may choose.
+	rows       []int32 // Where each row came from.
+	held       int     // How many must be held out, or 0 if the search may choose.
 	scaler     *Scaler
 }
 
@@ -29,9 +30,9 @@ func newFitData(x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (*fit
 		return nil, err
 	}
 	_, cols := x.Dims()
-	d := &fitData{x: kernel.NewMatrix(len(rows), cols, nil), y: pickRows(y, rows), rows: rows, held: held}
+	d := &fitData{x: kernel.NewMatrix(len(rows), cols, nil), y: make([]float64, len(rows)), rows: rows, held: held}
 	for i, row := range rows {
-		mat.Row(d.x.Row(i), row, x)
+		mat.Row(d.x.Row(i), int(row), x)
 	}
 	if d.weights = pickRows(s.Weights, rows); d.weights != nil {
 		sum := floats.Sum(d.weights)
@@ -39,9 +40,7 @@ func newFitData(x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (*fit
 			d.weights[i] = w / sum * float64(len(rows))
 		}
 	}
-	if d.scaler, err = NewScaler(mat.NewDense(len(rows), cols, d.x.Data), d.y); err != nil {
-		return nil, err
-	}
+	d.setTargets(y)
 	if _, squared := s.Criterion.(MSE); squared && d.scaler.YSpread > 0 {
 		// Squared error must reach the outliers that a robust spread ignores.
 		d.scaler.YSpread = rootMeanSquare(len(rows), rowShares(len(rows), d.weights),
@@ -51,9 +50,24 @@ func newFitData(x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (*fit
 	return d, nil
 }
 
+// setTargets sets the scaler as NewScaler would, and then the targets. Until
+// then their room is its scratch, which on a narrow table saves much memory.
+func (d *fitData) setTargets(y []float64) {
+	s := &Scaler{XCenter: make([]float64, d.x.Cols), XSpread: make([]float64, d.x.Cols)}
+	x := mat.NewDense(d.x.Rows, d.x.Cols, d.x.Data)
+	for j := range d.x.Cols {
+		s.XCenter[j], s.XSpread[j] = robust.Summary(mat.Col(d.y, j, x))
+	}
+	s.YCenter, s.YSpread = robust.Summary(pickRowsTo(d.y, y, d.rows))
+	d.scaler, d.y = s, pickRowsTo(d.y, y, d.rows)
+}
+
 // fitOrder returns the rows that count, in random order except that the first
 // held of them are those that the settings hold out.
-func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int, held int, err error) {
+func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int32, held int, err error) {
+	if int64(n) > math.MaxInt32 {
+		return nil, 0, fmt.Errorf("sigmoidnet: x has %d rows; the most is %d", n, math.MaxInt32)
+	}
 	listed := make([]bool, n)
 	for _, row := range s.Validation {
 		if row < 0 || row >= n {
@@ -64,13 +78,13 @@ func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int, held int, err 
 		}
 		listed[row] = true
 	}
-	rows = make([]int, 0, n)
+	rows = make([]int32, 0, n)
 	for row := n - 1; row >= 0; row-- {
 		if s.Weights != nil && s.Weights[row] == 0 {
 			continue
 		}
-		if rows = append(rows, row); listed[row] {
-			rows[held], rows[len(rows)-1] = row, rows[held]
+		if rows = append(rows, int32(row)); listed[row] {
+			rows[held], rows[len(rows)-1] = int32(row), rows[held]
 			held++
 		}
 	}
@@ -80,22 +94,25 @@ func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int, held int, err 
 	case len(s.Validation) > 0 && (held == 0 || held == len(rows)):
 		return nil, 0, errors.New("sigmoidnet: Validation must list some of the rows that have weight, but not all")
 	}
-	for _, part := range [][]int{rows[:held], rows[held:]} {
+	for _, part := range [][]int32{rows[:held], rows[held:]} {
 		rnd.Shuffle(len(part), func(i, j int) { part[i], part[j] = part[j], part[i] })
 	}
 	return rows, held, nil
 }
 
 // pickRows returns the listed values of v, or nil if v is nil.
-func pickRows(v []float64, rows []int) []float64 {
+func pickRows[R int | int32](v []float64, rows []R) []float64 {
 	if v == nil {
 		return nil
 	}
-	picked := make([]float64, len(rows))
+	return pickRowsTo(make([]float64, len(rows)), v, rows)
+}
+
+func pickRowsTo[R int | int32](dst, v []float64, rows []R) []float64 {
 	for i, row := range rows {
-		picked[i] = v[row]
+		dst[i] = v[row]
 	}
-	return picked
+	return dst
 }
 
 // scale scales the data in place.

@@ -66,7 +66,10 @@ func newReport(d *fitData, y []float64, s *FitSettings, found *search.Result) *R
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(d.rows[i], d.rows[j]) })
-	r.HeldOut = slices.Sorted(slices.Values(d.rows[:len(order)]))
+	r.HeldOut = make([]int, len(order))
+	for k, i := range order {
+		r.HeldOut[k] = int(d.rows[i])
+	}
 	targets, weights := pickRows(y, r.HeldOut), pickRows(s.Weights, r.HeldOut)
 
 	score := func(scaled []float64) (s HeldOutScores, residuals []float64) {

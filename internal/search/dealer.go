@@ -16,7 +16,7 @@ type dealer struct {
 }
 
 func newDealer(rows int, f fold, rnd *rand.Rand) *dealer {
-	const most = 1 << 14
+	const most = 1 << 13
 	packs := (rows + most - 1) / most
 	return &dealer{fold: f, rows: rows, packs: packs, pack: rnd.IntN(packs), rnd: rnd, order: make([]int, min(rows, most))}
 }

@@ -87,6 +87,9 @@ func (d *descent) run(theta []float64, steps int) float64 {
 	exact := d.evaluator(d.shape)
 	best, least := slices.Clone(theta), d.value(exact, nil, theta)
 	for k, h := range widths {
+		if d.stopped() {
+			break
+		}
 		loss, c := d.evaluator(d.shape), rounded{d.Criterion, h}
 		share := steps / (len(widths) - k)
 		smooth := math.Abs(c.stiffness(h)-rounded{d.Criterion, h * 1e-7}.stiffness(0)) <= 1e-6*c.stiffness(h)

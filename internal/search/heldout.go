@@ -2,12 +2,10 @@ package search
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/x/sigmoidnet/internal/kernel"
-	"github.com/x/sigmoidnet/internal/linear"
 )
 
 // fold holds out the rows from lo up to hi. The zero fold holds out none.
@@ -33,7 +31,7 @@ type model struct {
 
 // split chooses the folds: fifths of the rows, and as many as it takes to judge by.
 func (s *search) split() {
-	const fifths, enough, most = 5, 1500, 20000
+	const fifths, enough, most = 5, 1500, 10000
 	if s.Held > 0 {
 		s.folds, s.held = []fold{{0, s.Held}}, s.Held
 		return
@@ -118,29 +116,12 @@ func (s *search) lead(a, b []float64) float64 {
 	return gain / chance
 }
 
-// baselines returns the best linear model and the best constant.
-func (s *search) baselines() (line, level *model) {
-	folds := append(slices.Clone(s.folds), fold{})
-	lines, levels := make([]Net, len(folds)), make([]Net, len(folds))
-	s.each(len(folds), 0, func(k int) { lines[k], levels[k] = s.fitStraight(folds[k]) })
-	last := len(s.folds)
-	line, level = s.judge(lines[:last]), s.judge(levels[:last])
-	line.net, level.net = lines[last], levels[last]
-	return line, level
-}
-
-func (s *search) fitStraight(f fold) (line, level Net) {
-	const most = 30000
-	rows := s.sample(f, most)
-	n, d := len(rows), s.X.Cols
-	x, y, weights := kernel.NewMatrix(n, d, nil), make([]float64, n), make([]float64, n)
-	for i, row := range rows {
-		copy(x.Row(i), s.X.Row(row))
-		y[i], weights[i] = s.Y[row], s.weight(row)
-	}
-	_, constant := linear.Fit(kernel.NewMatrix(n, 1, nil), y, weights, s.Criterion)
-	slopes, intercept := linear.Fit(x, y, weights, s.Criterion)
-	return straight(slopes, intercept, s.Act), straight(make([]float64, d), constant, s.Act)
+// learned reports whether m beats the constant by more than chance. Where a few
+// huge targets make up most of the loss, no lead is ever large, so halving the
+// loss counts too.
+func (s *search) learned(m, level *model) bool {
+	lead := s.lead(m.predicted, level.predicted)
+	return lead > beyondChance || lead > 1 && m.loss < level.loss/2
 }
 
 // importance returns each input's share of the rise in m's held-out loss when
@@ -153,7 +134,8 @@ func (s *search) importance(m *model) []float64 {
 		net := m.nets[k]
 		f.hi = f.lo + min(f.len(), most, max(fewest, int(work/float64(len(s.folds))/float64(d)/float64(net.Len()))))
 		x, predicted := s.block(f).Clone(), make([]float64, f.len())
-		before := s.loss(m.predicted[f.lo:f.hi], f.lo)
+		net.PredictTo(predicted, net.Theta, x)
+		before := s.loss(predicted, f.lo)
 		for j := 0; j < d && !s.stopped(); j++ {
 			// The rows are in random order, so those further on give a shuffle.
 			for i := range x.Rows {

@@ -128,7 +128,7 @@ func (s *search) train(r recipe, f fold, seed uint64) Net {
 	schedule := func(t int) float64 { return min(float64(t+1)/warmUp, 1) * (1 - float64(t)/float64(r.updates)) }
 	adam, grad, step := s.NewAdam(schedule), make([]float64, m.Len()), make([]float64, m.Len())
 	batches := newDealer(len(s.Y)-f.len(), f, rnd)
-	for t := range r.updates {
+	for t := 0; t < r.updates && !s.stopped(); t++ {
 		rows := batches.next(r.batch)
 		loss.Mean(grad, m.Theta, rows, float64(len(rows)), 1)
 		m.toPivots(grad)
@@ -137,9 +137,6 @@ func (s *search) train(r recipe, f fold, seed uint64) Net {
 		m.move(step)
 		if t%decayEvery == decayEvery-1 {
 			m.decay(2 * r.shrink * schedule(t) * decayEvery / float64(r.updates))
-			if s.stopped() {
-				break
-			}
 		}
 	}
 	r.frame.restore(m.Net)
@@ -179,14 +176,16 @@ func (m *member) move(step []float64) {
 	*m.bias() -= m.middle * floats.Sum(step[rest+h:][:h])
 }
 
-// decay divides W by e to the given power, and c by less. Like the lasso, it
-// also brings small weights to 0, which keeps a unit to few inputs.
+// decay divides W by e to the given power, which flattens each unit about its
+// pivot. Like the lasso, it also brings small weights to 0, which keeps a unit
+// to few inputs.
 func (m *member) decay(power float64) {
-	keep, pull := math.Exp(-power), power*m.pull
-	for k, w := range m.Theta[:len(m.pivots)] {
-		m.Theta[k] = math.Copysign(max(keep*math.Abs(w)-pull*m.gains.Theta[k], 0), w)
+	keep, pull, b := math.Exp(-power), power*m.pull, m.b()
+	for j := range m.Inputs {
+		w, gains, pivots := m.row(j)[:len(b)], m.gains.row(j)[:len(b)], m.pivots[j*m.Hidden:][:len(b)]
+		for i, old := range w {
+			w[i] = math.Copysign(max(keep*math.Abs(old)-pull*gains[i], 0), old)
+			b[i] += (old - w[i]) * pivots[i]
+		}
 	}
-	keep = math.Exp(-power / 4)
-	*m.bias() += m.middle * (1 - keep) * floats.Sum(m.c())
-	floats.Scale(keep, m.c())
 }

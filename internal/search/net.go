@@ -57,22 +57,3 @@ func mix(nets []Net, shares []float64) Net {
 	}
 	return sum
 }
-
-// straight returns a net of one unit that predicts intercept + slopesᵀx. The
-// unit is so wide that scaled data stays on the straight part of σ.
-func straight(slopes []float64, intercept float64, act kernel.Activation) Net {
-	n := newNet(len(slopes), 1, act)
-	if size := floats.Norm(slopes, 1); size > 0 {
-		// At r = b, σ has this value and this slope.
-		at := [...]struct{ b, value, slope float64 }{
-			kernel.Sigmoid: {0, 0.5, 0.25}, kernel.HardSigmoid: {0, 0.5, 1.0 / 6},
-			kernel.ReLU: {1, 1, 1}, kernel.Identity: {0, 0, 1},
-		}[act]
-		squeeze := 0x1p-14 / size
-		floats.ScaleTo(n.Theta[:len(slopes)], squeeze, slopes)
-		n.b()[0], n.c()[0] = at.b, 1/(squeeze*at.slope)
-		intercept -= n.c()[0] * at.value
-	}
-	*n.bias() = intercept
-	return n
-}

@@ -69,8 +69,9 @@ func Run(ctx context.Context, p *Problem) (*Result, error) {
 	s := &search{Problem: p, ctx: ctx}
 	s.split()
 	s.plain = s.newFrame(p.X)
-	line, level := s.baselines()
+	level := s.constant()
 	s.level = *level.net.bias()
+	line := s.line(level)
 	var (
 		r    Result
 		best *model
@@ -84,7 +85,7 @@ func Run(ctx context.Context, p *Problem) (*Result, error) {
 		best = s.choose(&r, line, level)
 	}
 	r.Net, r.HeldOut, r.Linear, r.Constant = best.net, best.predicted, line.predicted, level.predicted
-	r.Learned = s.lead(best.predicted, level.predicted) > beyondChance
+	r.Learned = s.learned(best, level)
 	r.Importance = s.importance(best)
 	err := ctx.Err()
 	if err == nil && p.Progress != nil {
@@ -93,7 +94,15 @@ func Run(ctx context.Context, p *Problem) (*Result, error) {
 	return &r, err
 }
 
-func (s *search) stopped() bool { return s.ctx.Err() != nil }
+// stopped takes no lock, so every update may ask.
+func (s *search) stopped() bool {
+	select {
+	case <-s.ctx.Done():
+		return true
+	default:
+		return false
+	}
+}
 
 // each calls job for 0 to n−1 on all cores, and counts the given work as done.
 func (s *search) each(n int, work float64, job func(k int)) {
