@@ -1,6 +1,7 @@
 package sigmoidnet_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -25,12 +26,11 @@ type torchCase struct {
 }
 
 func TestAgainstPyTorch(t *testing.T) {
-	f, err := os.Open("testdata/torch.json.gz")
+	data, err := os.ReadFile("testdata/torch.json.gz")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer f.Close()
-	r, err := gzip.NewReader(f)
+	r, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
