@@ -116,5 +116,5 @@ func (d *watchdog) restoreIfWorse() bool {
 }
 
 func (d *watchdog) eval(theta []float64, rows []int) float64 {
-	return d.work.mean(nil, theta, rows) + d.loss.penalty(nil, theta)
+	return d.work.mean(nil, theta, rows) + penalty(d.loss, nil, theta)
 }

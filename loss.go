@@ -49,7 +49,7 @@ type Loss struct {
 func (l *Loss) Func(theta []float64) float64 {
 	w := l.acquire()
 	defer l.release(w)
-	return w.value(theta) + l.penalty(nil, theta)
+	return w.value(theta) + penalty(l, nil, theta)
 }
 
 // Grad stores the gradient g = ∇L(θ) in grad, which must not overlap theta.
@@ -57,7 +57,7 @@ func (l *Loss) Grad(grad, theta []float64) {
 	w := l.acquire()
 	defer l.release(w)
 	w.gradient(grad, theta)
-	l.penalty(grad, theta)
+	penalty(l, grad, theta)
 }
 
 // BatchGrad returns the loss on the given rows alone, and stores its gradient
@@ -71,19 +71,19 @@ func (l *Loss) BatchGrad(grad, theta []float64, rows []int) float64 {
 	mustLen("grad", len(grad), len(theta))
 	w := l.acquire()
 	defer l.release(w)
-	return w.mean(grad, theta, rows) + l.penalty(grad, theta)
+	return w.mean(grad, theta, rows) + penalty(l, grad, theta)
 }
 
 // penalty returns Decay/2 · (‖W‖² + ‖c‖²), and adds its gradient to grad unless that is nil.
-func (l *Loss) penalty(grad, theta []float64) float64 {
+func penalty[T kernel.Float](l *Loss, grad, theta []T) float64 {
 	if l.Decay == 0 {
 		return 0
 	}
-	w, _, c := l.Model.split(theta)
+	w, _, c := split(l.Model, theta)
 	if grad != nil {
-		gw, _, gc := l.Model.split(grad)
-		kernel.AddScaled(gw, l.Decay, w)
-		kernel.AddScaled(gc, l.Decay, c)
+		gw, _, gc := split(l.Model, grad)
+		kernel.AddScaled(gw, T(l.Decay), w)
+		kernel.AddScaled(gc, T(l.Decay), c)
 	}
-	return l.Decay / 2 * (kernel.Dot(w, w) + kernel.Dot(c, c))
+	return l.Decay / 2 * float64(kernel.Dot(w, w)+kernel.Dot(c, c))
 }

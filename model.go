@@ -136,10 +136,10 @@ func (m *Model) Bias() float64 { return m.theta[len(m.theta)-1] }
 // SetBias sets the constant that is added to the units.
 func (m *Model) SetBias(v float64) { m.theta[len(m.theta)-1] = v }
 
-func (m *Model) parts() (w, b, c []float64) { return m.split(m.theta) }
+func (m *Model) parts() (w, b, c []float64) { return split(m, m.theta) }
 
-// split cuts up any slice that is laid out like θ.
-func (m *Model) split(theta []float64) (w, b, c []float64) {
+// split cuts up any slice that is laid out like m's θ.
+func split[T kernel.Float](m *Model, theta []T) (w, b, c []T) {
 	n, h := m.inputs*m.hidden, m.hidden
 	return theta[:n:n], theta[n : n+h : n+h], theta[n+h : n+2*h : n+2*h]
 }

@@ -1,9 +1,6 @@
 package sigmoidnet
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"math"
 
 	"github.com/x/sigmoidnet/internal/kernel"
@@ -58,21 +55,24 @@ type SGD struct {
 	Schedule Schedule // Nil keeps the rate constant.
 
 	updates int
-	v       []float64
+	v       kernel.Average
 }
 
 // Step updates theta in place. It panics if the lengths of theta and grad
 // differ from each other or, with momentum, from those of earlier steps.
 func (o *SGD) Step(theta, grad []float64) {
-	mustLen("grad", len(grad), len(theta))
+	mustStep(theta, grad, &o.v)
+	o.step(&kernel.Update{Theta: theta, Grad: grad})
+}
+
+func (o *SGD) step(u *kernel.Update) {
 	eta := orDefault(o.Rate, 0.01) * o.Schedule.at(o.updates)
 	o.updates++
 	if o.Momentum == 0 {
-		kernel.AddScaled(theta, -eta, grad)
-		return
+		u.Descend(eta)
+	} else {
+		u.Momentum(&o.v, eta, o.Momentum)
 	}
-	o.v = sized("the optimizer's state", o.v, len(theta))
-	kernel.Momentum(theta, o.v, grad, eta, o.Momentum)
 }
 
 // Adam gives each parameter a step of its own size. At update t, from 1,
@@ -96,16 +96,18 @@ type Adam struct {
 	Schedule Schedule // Nil keeps the rate constant.
 
 	updates        int
-	m, v           []float64
+	m, v           kernel.Average
 	share1, share2 float64 // 1−β₁ᵗ and 1−β₂ᵗ
 }
 
 // Step updates theta in place. It panics if the lengths of theta and grad
 // differ from each other or from those of earlier steps.
 func (o *Adam) Step(theta, grad []float64) {
-	mustLen("grad", len(grad), len(theta))
-	o.m = sized("the optimizer's state", o.m, len(theta))
-	o.v = sized("the optimizer's state", o.v, len(theta))
+	mustStep(theta, grad, &o.v)
+	o.step(&kernel.Update{Theta: theta, Grad: grad})
+}
+
+func (o *Adam) step(u *kernel.Update) {
 	eta := orDefault(o.Rate, 0.001) * o.Schedule.at(o.updates)
 	beta1, beta2 := orDefault(o.Beta1, 0.9), orDefault(o.Beta2, 0.999)
 	o.updates++
@@ -114,44 +116,11 @@ func (o *Adam) Step(theta, grad []float64) {
 
 	// The hats are moved out of the loop over θ, into the rate and ε.
 	root := math.Sqrt(o.share2)
-	kernel.Adam(theta, o.m, o.v, grad, &kernel.AdamStep{
+	u.Adam(&o.m, &o.v, &kernel.AdamStep{
 		Beta1:   beta1,
 		Beta2:   beta2,
 		Rate:    eta * root / o.share1,
 		Epsilon: orDefault(o.Epsilon, 1e-8) * root,
 		Keep:    1 - eta*o.WeightDecay,
 	})
-}
-
-// checkOptimizer checks the settings of this package's rules, and that their
-// state suits a θ of length n.
-func checkOptimizer(opt Optimizer, n int) error {
-	if isNil(opt) {
-		return errors.New("sigmoidnet: the optimizer is nil")
-	}
-	checkState := func(state []float64) error {
-		if state != nil && len(state) != n {
-			return fmt.Errorf("sigmoidnet: the optimizer has been used on %d parameters, but the model has %d", len(state), n)
-		}
-		return nil
-	}
-	switch o := opt.(type) {
-	case *SGD:
-		return cmp.Or(checkNonNegative("SGD.Rate", o.Rate), checkFraction("SGD.Momentum", o.Momentum), checkState(o.v))
-	case *Adam:
-		return cmp.Or(checkNonNegative("Adam.Rate", o.Rate), checkFraction("Adam.Beta1", o.Beta1),
-			checkFraction("Adam.Beta2", o.Beta2), checkNonNegative("Adam.Epsilon", o.Epsilon),
-			checkNonNegative("Adam.WeightDecay", o.WeightDecay), checkState(o.m))
-	}
-	return nil
-}
-
-// forget drops the averages of this package's rules, which a diverged run has ruined.
-func forget(opt Optimizer) {
-	switch o := opt.(type) {
-	case *SGD:
-		o.v = nil
-	case *Adam:
-		o.m, o.v, o.share1, o.share2 = nil, nil, 0, 0
-	}
 }

@@ -37,9 +37,9 @@ type TrainSettings struct {
 	// Src shuffles the rows. Nil is a fixed seed. To continue a run, pass the
 	// same source and optimizer to every call.
 	Src rand.Source
-	// Float32 works out losses and gradients in float32, which is up to twice
-	// as fast and suits scaled data. θ and its updates stay float64, and so do
-	// batches too small to gain, and everything where there are no vector kernels.
+	// Float32 works out losses, gradients and the averages of SGD and Adam in
+	// float32, which is up to twice as fast and suits scaled data. θ stays
+	// float64, and so does all else where there are no vector kernels.
 	Float32 bool
 }
 
@@ -109,12 +109,13 @@ type training struct {
 	TrainSettings
 	Result
 
-	ctx         context.Context
-	loss        *Loss
-	opt         Optimizer
-	work, held  *workspace // Of the loss, and of the validation loss if any.
-	theta, grad []float64
-	watch       watchdog
+	ctx        context.Context
+	loss       *Loss
+	opt        Optimizer
+	work, held *workspace // Of the loss, and of the validation loss if any.
+	theta      []float64
+	descent    descent
+	watch      watchdog
 
 	sum, rows float64 // Of the current epoch's batch losses.
 	vanished  bool    // No gradient in the current epoch has passed Tolerance.
@@ -138,9 +139,9 @@ func newTraining(ctx context.Context, loss *Loss, opt Optimizer, s *TrainSetting
 	t.History = make([]Epoch, 0, min(t.Epochs, 1024))
 
 	t.theta = loss.Model.theta
-	t.grad = make([]float64, len(t.theta))
 	t.work.Float32 = t.Float32
 	t.work.Begin(ctx.Done())
+	t.descent = newDescent(loss, t.work, opt)
 	t.watch = newWatchdog(loss, t.work, t.theta)
 	if t.held != nil {
 		t.held.Begin(ctx.Done())
@@ -193,6 +194,7 @@ func (t *training) close() {
 func (t *training) epoch() {
 	t.sum, t.rows, t.vanished = 0, 0, true
 	t.watch.beginEpoch()
+	t.descent.beginEpoch()
 	if n := len(t.loss.Y); t.BatchSize >= n {
 		t.update(nil)
 	} else {
@@ -233,7 +235,7 @@ func (t *training) epoch() {
 // update takes one step on the given rows, or on all if rows is nil, and
 // reports whether the epoch should go on.
 func (t *training) update(rows []int) bool {
-	loss := t.work.mean(t.grad, t.theta, rows) + t.loss.penalty(t.grad, t.theta)
+	loss := t.descent.gradient(rows)
 	if t.work.Stopped() {
 		t.Status = Canceled
 		return false
@@ -246,9 +248,9 @@ func (t *training) update(rows []int) bool {
 	if loss-loss != 0 {
 		return false // The watchdog will see it in the sum.
 	}
-	t.vanished = t.vanished && !slices.ContainsFunc(t.grad, func(g float64) bool { return !(math.Abs(g) <= t.Tolerance) })
+	t.vanished = t.vanished && t.descent.Flat(t.Tolerance)
 
-	t.opt.Step(t.theta, t.grad)
+	t.descent.step()
 	if t.Updates++; t.Updates == t.MaxUpdates {
 		t.Status = UpdateLimit
 	}
@@ -256,7 +258,7 @@ func (t *training) update(rows []int) bool {
 }
 
 func (t *training) validate() float64 {
-	return t.held.mean(nil, t.theta, nil) + t.Validation.penalty(nil, t.theta)
+	return t.held.mean(nil, t.theta, nil) + penalty(t.Validation, nil, t.theta)
 }
 
 // finish leaves θ as Train promises, and returns what Train does.

@@ -101,11 +101,15 @@ func (w *workspace) derive(l *Loss) {
 // nil, and stores its gradient in grad unless that is nil.
 func (w *workspace) mean(grad, theta []float64, rows []int) float64 {
 	mustLen("theta", len(theta), w.Len())
-	n := len(rows)
+	return w.Mean(grad, theta, rows, w.count(rows), w.meanWeight)
+}
+
+// count returns the number of rows listed, or of all if rows is nil.
+func (w *workspace) count(rows []int) float64 {
 	if rows == nil {
-		n = len(w.Y)
+		return float64(len(w.Y))
 	}
-	return w.Mean(grad, theta, rows, float64(n), w.meanWeight)
+	return float64(len(rows))
 }
 
 // value returns the mean cost of all rows.

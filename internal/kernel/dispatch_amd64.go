@@ -31,7 +31,9 @@ func span[T any](s []T, n int) *byte {
 	return (*byte)(unsafe.Pointer(unsafe.SliceData(s)))
 }
 
-func mul[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
+func address[T any](p *T) *byte { return (*byte)(unsafe.Pointer(p)) }
+
+func mul[T Float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
 	if active == Portable {
 		mulGo(c, ldc, a, ai, ap, b, ldb, m, n, k, add)
 		return
@@ -41,7 +43,7 @@ func mul[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, ad
 		span(b, (k-1)*ldb+n), ldb*s, m, n*s, k, add)
 }
 
-func dot[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
+func dot[T Float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
 	if active == Portable {
 		dotGo(c, ldc, a, lda, b, ldb, m, n, k, add)
 		return
@@ -51,17 +53,17 @@ func dot[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add b
 }
 
 // activate needs a whole number of vectors.
-func activate[T float](act Activation, a []T, floor T) {
+func activate[T Float](act Activation, a []T, floor T) {
 	if active == Portable || act == Identity {
 		activateGo(act, a, floor)
 		return
 	}
 	s := sizeOf[T]()
-	activateAsm(variant(s), int(act), span(a, roundUp(len(a), lanes[T]())), len(a)*s, (*byte)(unsafe.Pointer(&floor)))
+	activateAsm(variant(s), int(act), span(a, roundUp(len(a), lanes[T]())), len(a)*s, address(&floor))
 }
 
 // chain overwrites the rows of a up to a whole number of vectors.
-func chain[T float](act Activation, a []T, lda int, u, v []T) {
+func chain[T Float](act Activation, a []T, lda int, u, v []T) {
 	if active == Portable {
 		chainGo(act, a, lda, u, v)
 		return
@@ -70,17 +72,17 @@ func chain[T float](act Activation, a []T, lda int, u, v []T) {
 	chainAsm(variant(s), int(act), span(a, (m-1)*lda+roundUp(n, lanes[T]())), lda*s, span(u, m), span(v, n), m, n*s)
 }
 
-func residuals[T float](p, y, w []T, c *costs[T]) (sum T) {
+func residuals[T Float](p, y, w []T, c *costs[T]) (sum T) {
 	if active == Portable {
 		return residualsGo(p, y, w, c)
 	}
 	s, n := sizeOf[T](), len(p)
-	residualsAsm(variant(s), span(p, n), span(y, n), span(w, n), n*s, (*byte)(unsafe.Pointer(c)), (*byte)(unsafe.Pointer(&sum)))
+	residualsAsm(variant(s), span(p, n), span(y, n), span(w, n), n*s, address(c), address(&sum))
 	return sum
 }
 
 // gather leaves it to the caller to check that the listed rows are in src.
-func gather[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
+func gather[D, S Float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
 	if active == Portable {
 		gatherGo(dst, ldd, src, lds, rows, m, n)
 		return
@@ -97,7 +99,7 @@ func gather[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int
 }
 
 // gatherT leaves it to the caller to check that the listed rows are in src.
-func gatherT[T float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
+func gatherT[T Float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
 	m := len(rows)
 	if active == Portable || m < lanes[float64]() || n == 1 {
 		gatherTGo(dst, ldd, src, lds, rows, n)
@@ -107,29 +109,38 @@ func gatherT[T float](dst []T, ldd int, src []float64, lds int, rows []int, n in
 	gatherTAsm(variant(d)<<4|8, span(dst, (n-1)*ldd+m), ldd*d, span(src, n), lds*8, span(rows, m), m, n)
 }
 
-func addScaled(dst []float64, alpha float64, s []float64) {
+func addScaled[T Float](dst []T, alpha T, s []T) {
 	if active == Portable {
 		addScaledGo(dst, alpha, s)
 		return
 	}
-	n := len(dst)
-	addScaledAsm(variant(8), span(dst, n), span(s, n), n*8, alpha)
+	size, n := sizeOf[T](), len(dst)
+	addScaledAsm(variant(size), span(dst, n), span(s, n), n*size, address(&alpha))
 }
 
-func momentum(theta, v, grad []float64, rate, mu float64) {
+func descend[T Float](theta []float64, mirror, grad []T, rate float64) {
 	if active == Portable {
-		momentumGo(theta, v, grad, rate, mu)
+		descendGo(theta, mirror, grad, rate)
 		return
 	}
-	n := len(theta)
-	momentumAsm(variant(8), span(theta, n), span(v, n), span(grad, n), n*8, rate, mu)
+	s, n := sizeOf[T](), len(theta)
+	descendAsm(variant(s), span(theta, n), span(mirror, n), span(grad, n), n*s, rate)
 }
 
-func adam(theta, m, v, grad []float64, s *AdamStep) {
+func momentum[T Float](theta []float64, mirror, grad, v []T, rate float64, mu T) {
 	if active == Portable {
-		adamGo(theta, m, v, grad, s)
+		momentumGo(theta, mirror, grad, v, rate, mu)
 		return
 	}
-	n := len(theta)
-	adamAsm(variant(8), span(theta, n), span(m, n), span(v, n), span(grad, n), n*8, (*byte)(unsafe.Pointer(s)))
+	s, n := sizeOf[T](), len(theta)
+	momentumAsm(variant(s), span(theta, n), span(mirror, n), span(grad, n), span(v, n), n*s, rate, address(&mu))
+}
+
+func adam[T Float](theta []float64, mirror, grad, m, v []T, rate, keep float64, numbers *adamNumbers[T]) {
+	if active == Portable {
+		adamGo(theta, mirror, grad, m, v, rate, keep, numbers)
+		return
+	}
+	s, n := sizeOf[T](), len(theta)
+	adamAsm(variant(s), span(theta, n), span(mirror, n), span(grad, n), span(m, n), span(v, n), n*s, rate, keep, address(numbers))
 }

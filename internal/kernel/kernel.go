@@ -36,12 +36,13 @@ func Use(isa ISA) (restore func()) {
 	return func() { active = old }
 }
 
-type float interface{ float32 | float64 }
+// Float is a precision that the kernels work in.
+type Float interface{ float32 | float64 }
 
-func sizeOf[T float]() int { return int(unsafe.Sizeof(T(0))) }
+func sizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }
 
 // lanes returns how many values of type T fill a vector.
-func lanes[T float]() int {
+func lanes[T Float]() int {
 	if active == Portable {
 		return 1
 	}

@@ -12508,57 +12508,63 @@ done21:
 	JMP done1
 
 next20:
-	CMPQ AX, $0x00000188
+	CMPQ AX, $0x00000244
 	JNE  next29
 
-	// AVX2, float64 from float64
-	MOVQ    n+56(FP), AX
-	SHLQ    $0x03, AX
-	NEGQ    AX
-	ANDQ    $0x0000001f, AX
-	LEAQ    mask<>+0(SB), CX
-	VMOVUPS (CX)(AX*1), Y0
-	MOVQ    n+56(FP), AX
-	SHLQ    $0x03, AX
-	NEGQ    AX
-	ANDQ    $0x0000001f, AX
-	LEAQ    mask<>+0(SB), CX
-	VMOVUPS (CX)(AX*1), Y1
-	MOVQ    dst+8(FP), AX
-	MOVQ    ldd+16(FP), CX
-	MOVQ    src+24(FP), DX
-	MOVQ    lds+32(FP), BX
-	MOVQ    rows+40(FP), SI
-	MOVQ    n+56(FP), DI
-	DECQ    DI
-	CMPQ    SI, $0x00000000
-	JNE     next31
-	MOVQ    m+48(FP), SI
+	// AVX-512, float32 from float32
+	MOVQ  n+56(FP), AX
+	SHLQ  $0x02, AX
+	DECQ  AX
+	ANDQ  $0x0000003f, AX
+	SHRQ  $0x02, AX
+	INCQ  AX
+	MOVQ  $0x0000ffff, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  n+56(FP), AX
+	SHLQ  $0x02, AX
+	DECQ  AX
+	ANDQ  $0x0000003f, AX
+	SHRQ  $0x02, AX
+	INCQ  AX
+	MOVQ  $0x0000ffff, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K2
+	MOVQ  dst+8(FP), AX
+	MOVQ  ldd+16(FP), CX
+	MOVQ  src+24(FP), DX
+	MOVQ  lds+32(FP), BX
+	MOVQ  rows+40(FP), SI
+	MOVQ  n+56(FP), DI
+	DECQ  DI
+	CMPQ  SI, $0x00000000
+	JNE   next31
+	MOVQ  m+48(FP), SI
 
 loop32:
 	MOVQ DX, R8
 	MOVQ AX, R9
 	ADDQ BX, DX
 	MOVQ DI, R10
-	CMPQ R10, $0x00000004
+	CMPQ R10, $0x00000010
 	JL   done34
 
 loop33:
-	VMOVUPS (R8), Y2
-	VMOVUPS Y2, (R9)
-	ADDQ    $0x20, R9
-	ADDQ    $0x20, R8
-	SUBQ    $0x00000004, R10
-	CMPQ    R10, $0x00000004
+	VMOVUPS (R8), Z0
+	VMOVUPS Z0, (R9)
+	ADDQ    $0x40, R9
+	ADDQ    $0x40, R8
+	SUBQ    $0x00000010, R10
+	CMPQ    R10, $0x00000010
 	JGE     loop33
 
 done34:
-	VMASKMOVPD (R8), Y1, Y2
-	VMASKMOVPD Y2, Y0, (R9)
-	ADDQ       CX, AX
-	DECQ       SI
-	JNZ        loop32
-	JMP        done30
+	VMOVUPS.Z (R8), K2, Z0
+	VMOVUPS   Z0, K1, (R9)
+	ADDQ      CX, AX
+	DECQ      SI
+	JNZ       loop32
+	JMP       done30
 
 next31:
 	MOVQ m+48(FP), R8
@@ -12571,39 +12577,39 @@ loop35:
 	ADDQ  R11, R9
 	ADDQ  $0x08, SI
 	MOVQ  DI, R11
-	CMPQ  R11, $0x00000004
+	CMPQ  R11, $0x00000010
 	JL    done37
 
 loop36:
-	VMOVUPS (R9), Y2
-	VMOVUPS Y2, (R10)
-	ADDQ    $0x20, R10
-	ADDQ    $0x20, R9
-	SUBQ    $0x00000004, R11
-	CMPQ    R11, $0x00000004
+	VMOVUPS (R9), Z0
+	VMOVUPS Z0, (R10)
+	ADDQ    $0x40, R10
+	ADDQ    $0x40, R9
+	SUBQ    $0x00000010, R11
+	CMPQ    R11, $0x00000010
 	JGE     loop36
 
 done37:
-	VMASKMOVPD (R9), Y1, Y2
-	VMASKMOVPD Y2, Y0, (R10)
-	ADDQ       CX, AX
-	DECQ       R8
-	JNZ        loop35
+	VMOVUPS.Z (R9), K2, Z0
+	VMOVUPS   Z0, K1, (R10)
+	ADDQ      CX, AX
+	DECQ      R8
+	JNZ       loop35
 
 done30:
 	JMP done1
 
 next29:
-	CMPQ AX, $0x00000148
+	CMPQ AX, $0x00000188
 	JNE  next38
 
-	// AVX2, float32 from float64
+	// AVX2, float64 from float64
 	MOVQ    n+56(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	NEGQ    AX
-	ANDQ    $0x0000000f, AX
+	ANDQ    $0x0000001f, AX
 	LEAQ    mask<>+0(SB), CX
-	VMOVUPS 16(CX)(AX*1), X0
+	VMOVUPS (CX)(AX*1), Y0
 	MOVQ    n+56(FP), AX
 	SHLQ    $0x03, AX
 	NEGQ    AX
@@ -12630,19 +12636,17 @@ loop41:
 	JL   done43
 
 loop42:
-	VMOVUPS    (R8), Y2
-	VCVTPD2PSY Y2, X2
-	VMOVUPS    X2, (R9)
-	ADDQ       $0x10, R9
-	ADDQ       $0x20, R8
-	SUBQ       $0x00000004, R10
-	CMPQ       R10, $0x00000004
-	JGE        loop42
+	VMOVUPS (R8), Y2
+	VMOVUPS Y2, (R9)
+	ADDQ    $0x20, R9
+	ADDQ    $0x20, R8
+	SUBQ    $0x00000004, R10
+	CMPQ    R10, $0x00000004
+	JGE     loop42
 
 done43:
 	VMASKMOVPD (R8), Y1, Y2
-	VCVTPD2PSY Y2, X2
-	VMASKMOVPS X2, X0, (R9)
+	VMASKMOVPD Y2, Y0, (R9)
 	ADDQ       CX, AX
 	DECQ       SI
 	JNZ        loop41
@@ -12663,19 +12667,17 @@ loop44:
 	JL    done46
 
 loop45:
-	VMOVUPS    (R9), Y2
-	VCVTPD2PSY Y2, X2
-	VMOVUPS    X2, (R10)
-	ADDQ       $0x10, R10
-	ADDQ       $0x20, R9
-	SUBQ       $0x00000004, R11
-	CMPQ       R11, $0x00000004
-	JGE        loop45
+	VMOVUPS (R9), Y2
+	VMOVUPS Y2, (R10)
+	ADDQ    $0x20, R10
+	ADDQ    $0x20, R9
+	SUBQ    $0x00000004, R11
+	CMPQ    R11, $0x00000004
+	JGE     loop45
 
 done46:
 	VMASKMOVPD (R9), Y1, Y2
-	VCVTPD2PSY Y2, X2
-	VMASKMOVPS X2, X0, (R10)
+	VMASKMOVPD Y2, Y0, (R10)
 	ADDQ       CX, AX
 	DECQ       R8
 	JNZ        loop44
@@ -12684,6 +12686,99 @@ done39:
 	JMP done1
 
 next38:
+	CMPQ AX, $0x00000148
+	JNE  next47
+
+	// AVX2, float32 from float64
+	MOVQ    n+56(FP), AX
+	SHLQ    $0x02, AX
+	NEGQ    AX
+	ANDQ    $0x0000000f, AX
+	LEAQ    mask<>+0(SB), CX
+	VMOVUPS 16(CX)(AX*1), X0
+	MOVQ    n+56(FP), AX
+	SHLQ    $0x03, AX
+	NEGQ    AX
+	ANDQ    $0x0000001f, AX
+	LEAQ    mask<>+0(SB), CX
+	VMOVUPS (CX)(AX*1), Y1
+	MOVQ    dst+8(FP), AX
+	MOVQ    ldd+16(FP), CX
+	MOVQ    src+24(FP), DX
+	MOVQ    lds+32(FP), BX
+	MOVQ    rows+40(FP), SI
+	MOVQ    n+56(FP), DI
+	DECQ    DI
+	CMPQ    SI, $0x00000000
+	JNE     next49
+	MOVQ    m+48(FP), SI
+
+loop50:
+	MOVQ DX, R8
+	MOVQ AX, R9
+	ADDQ BX, DX
+	MOVQ DI, R10
+	CMPQ R10, $0x00000004
+	JL   done52
+
+loop51:
+	VMOVUPS    (R8), Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (R9)
+	ADDQ       $0x10, R9
+	ADDQ       $0x20, R8
+	SUBQ       $0x00000004, R10
+	CMPQ       R10, $0x00000004
+	JGE        loop51
+
+done52:
+	VMASKMOVPD (R8), Y1, Y2
+	VCVTPD2PSY Y2, X2
+	VMASKMOVPS X2, X0, (R9)
+	ADDQ       CX, AX
+	DECQ       SI
+	JNZ        loop50
+	JMP        done48
+
+next49:
+	MOVQ m+48(FP), R8
+
+loop53:
+	MOVQ  DX, R9
+	MOVQ  AX, R10
+	MOVQ  (SI), R11
+	IMULQ BX, R11
+	ADDQ  R11, R9
+	ADDQ  $0x08, SI
+	MOVQ  DI, R11
+	CMPQ  R11, $0x00000004
+	JL    done55
+
+loop54:
+	VMOVUPS    (R9), Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (R10)
+	ADDQ       $0x10, R10
+	ADDQ       $0x20, R9
+	SUBQ       $0x00000004, R11
+	CMPQ       R11, $0x00000004
+	JGE        loop54
+
+done55:
+	VMASKMOVPD (R9), Y1, Y2
+	VCVTPD2PSY Y2, X2
+	VMASKMOVPS X2, X0, (R10)
+	ADDQ       CX, AX
+	DECQ       R8
+	JNZ        loop53
+
+done48:
+	JMP done1
+
+next47:
+	CMPQ AX, $0x00000184
+	JNE  next56
+
 	// AVX2, float64 from float32
 	MOVQ    n+56(FP), AX
 	SHLQ    $0x03, AX
@@ -12705,18 +12800,18 @@ next38:
 	MOVQ    n+56(FP), DI
 	DECQ    DI
 	CMPQ    SI, $0x00000000
-	JNE     next48
+	JNE     next58
 	MOVQ    m+48(FP), SI
 
-loop49:
+loop59:
 	MOVQ DX, R8
 	MOVQ AX, R9
 	ADDQ BX, DX
 	MOVQ DI, R10
 	CMPQ R10, $0x00000004
-	JL   done51
+	JL   done61
 
-loop50:
+loop60:
 	VMOVUPS   (R8), X2
 	VCVTPS2PD X2, Y2
 	VMOVUPS   Y2, (R9)
@@ -12724,21 +12819,21 @@ loop50:
 	ADDQ      $0x10, R8
 	SUBQ      $0x00000004, R10
 	CMPQ      R10, $0x00000004
-	JGE       loop50
+	JGE       loop60
 
-done51:
+done61:
 	VMASKMOVPS (R8), X1, X2
 	VCVTPS2PD  X2, Y2
 	VMASKMOVPD Y2, Y0, (R9)
 	ADDQ       CX, AX
 	DECQ       SI
-	JNZ        loop49
-	JMP        done47
+	JNZ        loop59
+	JMP        done57
 
-next48:
+next58:
 	MOVQ m+48(FP), R8
 
-loop52:
+loop62:
 	MOVQ  DX, R9
 	MOVQ  AX, R10
 	MOVQ  (SI), R11
@@ -12747,9 +12842,9 @@ loop52:
 	ADDQ  $0x08, SI
 	MOVQ  DI, R11
 	CMPQ  R11, $0x00000004
-	JL    done54
+	JL    done64
 
-loop53:
+loop63:
 	VMOVUPS   (R9), X2
 	VCVTPS2PD X2, Y2
 	VMOVUPS   Y2, (R10)
@@ -12757,17 +12852,100 @@ loop53:
 	ADDQ      $0x10, R9
 	SUBQ      $0x00000004, R11
 	CMPQ      R11, $0x00000004
-	JGE       loop53
+	JGE       loop63
 
-done54:
+done64:
 	VMASKMOVPS (R9), X1, X2
 	VCVTPS2PD  X2, Y2
 	VMASKMOVPD Y2, Y0, (R10)
 	ADDQ       CX, AX
 	DECQ       R8
-	JNZ        loop52
+	JNZ        loop62
 
-done47:
+done57:
+	JMP done1
+
+next56:
+	// AVX2, float32 from float32
+	MOVQ    n+56(FP), AX
+	SHLQ    $0x02, AX
+	NEGQ    AX
+	ANDQ    $0x0000001f, AX
+	LEAQ    mask<>+0(SB), CX
+	VMOVUPS (CX)(AX*1), Y0
+	MOVQ    n+56(FP), AX
+	SHLQ    $0x02, AX
+	NEGQ    AX
+	ANDQ    $0x0000001f, AX
+	LEAQ    mask<>+0(SB), CX
+	VMOVUPS (CX)(AX*1), Y1
+	MOVQ    dst+8(FP), AX
+	MOVQ    ldd+16(FP), CX
+	MOVQ    src+24(FP), DX
+	MOVQ    lds+32(FP), BX
+	MOVQ    rows+40(FP), SI
+	MOVQ    n+56(FP), DI
+	DECQ    DI
+	CMPQ    SI, $0x00000000
+	JNE     next66
+	MOVQ    m+48(FP), SI
+
+loop67:
+	MOVQ DX, R8
+	MOVQ AX, R9
+	ADDQ BX, DX
+	MOVQ DI, R10
+	CMPQ R10, $0x00000008
+	JL   done69
+
+loop68:
+	VMOVUPS (R8), Y2
+	VMOVUPS Y2, (R9)
+	ADDQ    $0x20, R9
+	ADDQ    $0x20, R8
+	SUBQ    $0x00000008, R10
+	CMPQ    R10, $0x00000008
+	JGE     loop68
+
+done69:
+	VMASKMOVPS (R8), Y1, Y2
+	VMASKMOVPS Y2, Y0, (R9)
+	ADDQ       CX, AX
+	DECQ       SI
+	JNZ        loop67
+	JMP        done65
+
+next66:
+	MOVQ m+48(FP), R8
+
+loop70:
+	MOVQ  DX, R9
+	MOVQ  AX, R10
+	MOVQ  (SI), R11
+	IMULQ BX, R11
+	ADDQ  R11, R9
+	ADDQ  $0x08, SI
+	MOVQ  DI, R11
+	CMPQ  R11, $0x00000008
+	JL    done72
+
+loop71:
+	VMOVUPS (R9), Y2
+	VMOVUPS Y2, (R10)
+	ADDQ    $0x20, R10
+	ADDQ    $0x20, R9
+	SUBQ    $0x00000008, R11
+	CMPQ    R11, $0x00000008
+	JGE     loop71
+
+done72:
+	VMASKMOVPS (R9), Y1, Y2
+	VMASKMOVPS Y2, Y0, (R10)
+	ADDQ       CX, AX
+	DECQ       R8
+	JNZ        loop70
+
+done65:
 done1:
 	VZEROUPPER
 	RET
@@ -13583,7 +13761,7 @@ done1:
 	VZEROUPPER
 	RET
 
-// func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha float64)
+// func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha *byte)
 // Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·addScaledAsm(SB), NOSPLIT, $0-40
 	MOVQ variant+0(FP), AX
@@ -13593,7 +13771,8 @@ TEXT ·addScaledAsm(SB), NOSPLIT, $0-40
 	// AVX-512, float64
 	MOVQ         dst+8(FP), AX
 	MOVQ         s+16(FP), CX
-	VBROADCASTSD alpha+32(FP), Z0
+	MOVQ         alpha+32(FP), DX
+	VBROADCASTSD (DX), Z0
 	MOVQ         n+24(FP), DX
 	MOVQ         $0x00000000, BX
 	CMPQ         DX, $0x00000100
@@ -13680,16 +13859,114 @@ skip9:
 	JMP done1
 
 next2:
+	CMPQ AX, $0x00000024
+	JNE  next10
+
+	// AVX-512, float32
+	MOVQ         dst+8(FP), AX
+	MOVQ         s+16(FP), CX
+	MOVQ         alpha+32(FP), DX
+	VBROADCASTSS (DX), Z0
+	MOVQ         n+24(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000100
+	JL           done12
+
+loop11:
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     64(AX)(BX*1), Z2
+	VMOVUPS     128(AX)(BX*1), Z3
+	VMOVUPS     192(AX)(BX*1), Z4
+	VMOVUPS     (CX)(BX*1), Z5
+	VMOVUPS     64(CX)(BX*1), Z6
+	VMOVUPS     128(CX)(BX*1), Z7
+	VMOVUPS     192(CX)(BX*1), Z8
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z5, Z0, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z6, Z0, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PS Z7, Z0, Z3
+	VMOVAPS     Z4, Z4
+	VFMADD231PS Z8, Z0, Z4
+	VMOVUPS     Z1, (AX)(BX*1)
+	VMOVUPS     Z2, 64(AX)(BX*1)
+	VMOVUPS     Z3, 128(AX)(BX*1)
+	VMOVUPS     Z4, 192(AX)(BX*1)
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x00000100, DX
+	CMPQ        DX, $0x00000100
+	JGE         loop11
+
+done12:
+	CMPQ DX, $0x00000080
+	JL   done14
+
+loop13:
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     64(AX)(BX*1), Z2
+	VMOVUPS     (CX)(BX*1), Z3
+	VMOVUPS     64(CX)(BX*1), Z4
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z3, Z0, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z4, Z0, Z2
+	VMOVUPS     Z1, (AX)(BX*1)
+	VMOVUPS     Z2, 64(AX)(BX*1)
+	ADDQ        $0x00000080, BX
+	SUBQ        $0x00000080, DX
+	CMPQ        DX, $0x00000080
+	JGE         loop13
+
+done14:
+	CMPQ DX, $0x00000040
+	JL   done16
+
+loop15:
+	VMOVUPS     (AX)(BX*1), Z1
+	VMOVUPS     (CX)(BX*1), Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000040, DX
+	CMPQ        DX, $0x00000040
+	JGE         loop15
+
+done16:
+	TESTQ       DX, DX
+	JZ          skip17
+	DECQ        DX
+	ANDQ        $0x0000003f, DX
+	SHRQ        $0x02, DX
+	INCQ        DX
+	MOVQ        $0x0000ffff, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (AX)(BX*1), K1, Z1
+	VMOVUPS.Z   (CX)(BX*1), K1, Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*1)
+
+skip17:
+	JMP done1
+
+next10:
+	CMPQ AX, $0x00000018
+	JNE  next18
+
 	// AVX2, float64
 	MOVQ         dst+8(FP), AX
 	MOVQ         s+16(FP), CX
-	VBROADCASTSD alpha+32(FP), Y0
+	MOVQ         alpha+32(FP), DX
+	VBROADCASTSD (DX), Y0
 	MOVQ         n+24(FP), DX
 	MOVQ         $0x00000000, BX
 	CMPQ         DX, $0x00000080
-	JL           done11
+	JL           done20
 
-loop10:
+loop19:
 	VMOVUPS     (AX)(BX*1), Y1
 	VMOVUPS     32(AX)(BX*1), Y2
 	VMOVUPS     64(AX)(BX*1), Y3
@@ -13713,13 +13990,13 @@ loop10:
 	ADDQ        $0x00000080, BX
 	SUBQ        $0x00000080, DX
 	CMPQ        DX, $0x00000080
-	JGE         loop10
+	JGE         loop19
 
-done11:
+done20:
 	CMPQ DX, $0x00000040
-	JL   done13
+	JL   done22
 
-loop12:
+loop21:
 	VMOVUPS     (AX)(BX*1), Y1
 	VMOVUPS     32(AX)(BX*1), Y2
 	VMOVUPS     (CX)(BX*1), Y3
@@ -13733,13 +14010,13 @@ loop12:
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
 	CMPQ        DX, $0x00000040
-	JGE         loop12
+	JGE         loop21
 
-done13:
+done22:
 	CMPQ DX, $0x00000020
-	JL   done15
+	JL   done24
 
-loop14:
+loop23:
 	VMOVUPS     (AX)(BX*1), Y1
 	VMOVUPS     (CX)(BX*1), Y2
 	VMOVAPS     Y1, Y1
@@ -13748,11 +14025,11 @@ loop14:
 	ADDQ        $0x00000020, BX
 	SUBQ        $0x00000020, DX
 	CMPQ        DX, $0x00000020
-	JGE         loop14
+	JGE         loop23
 
-done15:
+done24:
 	TESTQ       DX, DX
-	JZ          skip16
+	JZ          skip25
 	NEGQ        DX
 	ANDQ        $0x0000001f, DX
 	LEAQ        mask<>+0(SB), SI
@@ -13763,35 +14040,475 @@ done15:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (AX)(BX*1)
 
-skip16:
+skip25:
+	JMP done1
+
+next18:
+	// AVX2, float32
+	MOVQ         dst+8(FP), AX
+	MOVQ         s+16(FP), CX
+	MOVQ         alpha+32(FP), DX
+	VBROADCASTSS (DX), Y0
+	MOVQ         n+24(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000080
+	JL           done27
+
+loop26:
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     32(AX)(BX*1), Y2
+	VMOVUPS     64(AX)(BX*1), Y3
+	VMOVUPS     96(AX)(BX*1), Y4
+	VMOVUPS     (CX)(BX*1), Y5
+	VMOVUPS     32(CX)(BX*1), Y6
+	VMOVUPS     64(CX)(BX*1), Y7
+	VMOVUPS     96(CX)(BX*1), Y8
+	VMOVAPS     Y1, Y1
+	VFMADD231PS Y5, Y0, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y6, Y0, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y7, Y0, Y3
+	VMOVAPS     Y4, Y4
+	VFMADD231PS Y8, Y0, Y4
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     Y2, 32(AX)(BX*1)
+	VMOVUPS     Y3, 64(AX)(BX*1)
+	VMOVUPS     Y4, 96(AX)(BX*1)
+	ADDQ        $0x00000080, BX
+	SUBQ        $0x00000080, DX
+	CMPQ        DX, $0x00000080
+	JGE         loop26
+
+done27:
+	CMPQ DX, $0x00000040
+	JL   done29
+
+loop28:
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     32(AX)(BX*1), Y2
+	VMOVUPS     (CX)(BX*1), Y3
+	VMOVUPS     32(CX)(BX*1), Y4
+	VMOVAPS     Y1, Y1
+	VFMADD231PS Y3, Y0, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y0, Y2
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     Y2, 32(AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000040, DX
+	CMPQ        DX, $0x00000040
+	JGE         loop28
+
+done29:
+	CMPQ DX, $0x00000020
+	JL   done31
+
+loop30:
+	VMOVUPS     (AX)(BX*1), Y1
+	VMOVUPS     (CX)(BX*1), Y2
+	VMOVAPS     Y1, Y1
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(BX*1)
+	ADDQ        $0x00000020, BX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         loop30
+
+done31:
+	TESTQ       DX, DX
+	JZ          skip32
+	NEGQ        DX
+	ANDQ        $0x0000001f, DX
+	LEAQ        mask<>+0(SB), SI
+	VMOVUPS     (SI)(DX*1), Y1
+	VMASKMOVPS  (AX)(BX*1), Y1, Y2
+	VMASKMOVPS  (CX)(BX*1), Y1, Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, (AX)(BX*1)
+
+skip32:
 done1:
 	VZEROUPPER
 	RET
 
-// func momentumAsm(variant int, theta *byte, v *byte, grad *byte, n int, rate float64, mu float64)
-// Requires: AVX, AVX512F, BMI2, FMA3
-TEXT ·momentumAsm(SB), NOSPLIT, $0-56
+// func descendAsm(variant int, theta *byte, mirror *byte, grad *byte, n int, rate float64)
+// Requires: AVX, AVX2, AVX512F, BMI2, FMA3
+TEXT ·descendAsm(SB), NOSPLIT, $0-48
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000028
 	JNE  next2
 
 	// AVX-512, float64
-	MOVQ         theta+8(FP), AX
-	MOVQ         v+16(FP), CX
-	MOVQ         grad+24(FP), DX
+	MOVQ         grad+24(FP), AX
+	MOVQ         theta+8(FP), CX
 	VBROADCASTSD rate+40(FP), Z0
-	VBROADCASTSD mu+48(FP), Z1
-	VBROADCASTSD const20ca2fe76a3f9475<>+0(SB), Z2
+	MOVQ         n+32(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000080
+	JL           done4
+
+loop3:
+	VMOVUPS      (AX)(BX*1), Z1
+	VMOVUPS      64(AX)(BX*1), Z2
+	VMOVUPS      (CX)(BX*1), Z3
+	VMOVAPS      Z3, Z3
+	VFNMADD231PD Z1, Z0, Z3
+	VMOVUPS      Z3, (CX)(BX*1)
+	VMOVUPS      64(CX)(BX*1), Z1
+	VMOVAPS      Z1, Z1
+	VFNMADD231PD Z2, Z0, Z1
+	VMOVUPS      Z1, 64(CX)(BX*1)
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JGE          loop3
+
+done4:
+	CMPQ DX, $0x00000040
+	JL   done6
+
+loop5:
+	VMOVUPS      (AX)(BX*1), Z1
+	VMOVUPS      (CX)(BX*1), Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD231PD Z1, Z0, Z2
+	VMOVUPS      Z2, (CX)(BX*1)
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop5
+
+done6:
+	TESTQ        DX, DX
+	JZ           skip7
+	DECQ         DX
+	ANDQ         $0x0000003f, DX
+	SHRQ         $0x03, DX
+	INCQ         DX
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        DX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPD.Z    (AX)(BX*1), K1, Z1
+	VMOVUPD.Z    (CX)(BX*1), K1, Z2
+	VMOVAPS      Z2, Z2
+	VFNMADD231PD Z1, Z0, Z2
+	VMOVUPD      Z2, K1, (CX)(BX*1)
+
+skip7:
+	JMP done1
+
+next2:
+	CMPQ AX, $0x00000024
+	JNE  next8
+
+	// AVX-512, float32
+	MOVQ         grad+24(FP), AX
+	MOVQ         theta+8(FP), CX
+	VBROADCASTSD rate+40(FP), Z0
+	MOVQ         mirror+16(FP), DX
 	MOVQ         n+32(FP), BX
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000080
+	JL           done10
+
+loop9:
+	VMOVUPS       (AX)(SI*1), Z1
+	VMOVUPS       64(AX)(SI*1), Z2
+	VMOVAPS       Y1, Y3
+	VEXTRACTF64X4 $0x01, Z1, Y1
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       (CX)(SI*2), Z4
+	VMOVAPS       Z4, Z4
+	VFNMADD231PD  Z3, Z0, Z4
+	VMOVUPS       Z4, (CX)(SI*2)
+	VCVTPD2PS     Z4, Y5
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       64(CX)(SI*2), Z3
+	VMOVAPS       Z3, Z3
+	VFNMADD231PD  Z1, Z0, Z3
+	VMOVUPS       Z3, 64(CX)(SI*2)
+	VCVTPD2PS     Z3, Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VMOVAPS       Y2, Y3
+	VEXTRACTF64X4 $0x01, Z2, Y2
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       128(CX)(SI*2), Z4
+	VMOVAPS       Z4, Z4
+	VFNMADD231PD  Z3, Z0, Z4
+	VMOVUPS       Z4, 128(CX)(SI*2)
+	VCVTPD2PS     Z4, Y5
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       192(CX)(SI*2), Z3
+	VMOVAPS       Z3, Z3
+	VFNMADD231PD  Z2, Z0, Z3
+	VMOVUPS       Z3, 192(CX)(SI*2)
+	VCVTPD2PS     Z3, Y2
+	VINSERTF64X4  $0x01, Y2, Z5, Z2
+	VMOVUPS       Z1, (DX)(SI*1)
+	VMOVUPS       Z2, 64(DX)(SI*1)
+	ADDQ          $0x00000080, SI
+	SUBQ          $0x00000080, BX
+	CMPQ          BX, $0x00000080
+	JGE           loop9
+
+done10:
+	CMPQ BX, $0x00000040
+	JL   done12
+
+loop11:
+	VMOVUPS       (AX)(SI*1), Z1
+	VMOVAPS       Y1, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y1
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       (CX)(SI*2), Z3
+	VMOVAPS       Z3, Z3
+	VFNMADD231PD  Z2, Z0, Z3
+	VMOVUPS       Z3, (CX)(SI*2)
+	VCVTPD2PS     Z3, Y5
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       64(CX)(SI*2), Z2
+	VMOVAPS       Z2, Z2
+	VFNMADD231PD  Z1, Z0, Z2
+	VMOVUPS       Z2, 64(CX)(SI*2)
+	VCVTPD2PS     Z2, Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VMOVUPS       Z1, (DX)(SI*1)
+	ADDQ          $0x00000040, SI
+	SUBQ          $0x00000040, BX
+	CMPQ          BX, $0x00000040
+	JGE           loop11
+
+done12:
+	TESTQ         BX, BX
+	JZ            skip13
+	DECQ          BX
+	ANDQ          $0x0000003f, BX
+	SHRQ          $0x02, BX
+	INCQ          BX
+	MOVQ          $0x0000ffff, DI
+	BZHIQ         BX, DI, DI
+	KMOVW         DI, K1
+	VMOVUPS.Z     (AX)(SI*1), K1, Z1
+	KSHIFTRW      $0x08, K1, K2
+	VMOVAPS       Y1, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y1
+	VCVTPS2PD     Y2, Z2
+	VMOVUPD.Z     (CX)(SI*2), K1, Z3
+	VMOVAPS       Z3, Z3
+	VFNMADD231PD  Z2, Z0, Z3
+	VMOVUPD       Z3, K1, (CX)(SI*2)
+	VCVTPD2PS     Z3, Y5
+	VCVTPS2PD     Y1, Z1
+	VMOVUPD.Z     64(CX)(SI*2), K2, Z2
+	VMOVAPS       Z2, Z2
+	VFNMADD231PD  Z1, Z0, Z2
+	VMOVUPD       Z2, K2, 64(CX)(SI*2)
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z5, Z0
+	VMOVUPS       Z0, K1, (DX)(SI*1)
+
+skip13:
+	JMP done1
+
+next8:
+	CMPQ AX, $0x00000018
+	JNE  next14
+
+	// AVX2, float64
+	MOVQ         grad+24(FP), AX
+	MOVQ         theta+8(FP), CX
+	VBROADCASTSD rate+40(FP), Y0
+	MOVQ         n+32(FP), DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, $0x00000040
+	JL           done16
+
+loop15:
+	VMOVUPS      (AX)(BX*1), Y1
+	VMOVUPS      32(AX)(BX*1), Y2
+	VMOVUPS      (CX)(BX*1), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y1, Y0, Y3
+	VMOVUPS      Y3, (CX)(BX*1)
+	VMOVUPS      32(CX)(BX*1), Y1
+	VMOVAPS      Y1, Y1
+	VFNMADD231PD Y2, Y0, Y1
+	VMOVUPS      Y1, 32(CX)(BX*1)
+	ADDQ         $0x00000040, BX
+	SUBQ         $0x00000040, DX
+	CMPQ         DX, $0x00000040
+	JGE          loop15
+
+done16:
+	CMPQ DX, $0x00000020
+	JL   done18
+
+loop17:
+	VMOVUPS      (AX)(BX*1), Y1
+	VMOVUPS      (CX)(BX*1), Y2
+	VMOVAPS      Y2, Y2
+	VFNMADD231PD Y1, Y0, Y2
+	VMOVUPS      Y2, (CX)(BX*1)
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          loop17
+
+done18:
+	TESTQ        DX, DX
+	JZ           skip19
+	NEGQ         DX
+	ANDQ         $0x0000001f, DX
+	LEAQ         mask<>+0(SB), SI
+	VMOVUPS      (SI)(DX*1), Y1
+	VMASKMOVPD   (AX)(BX*1), Y1, Y2
+	VMASKMOVPD   (CX)(BX*1), Y1, Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VMASKMOVPD   Y3, Y1, (CX)(BX*1)
+
+skip19:
+	JMP done1
+
+next14:
+	// AVX2, float32
+	MOVQ         grad+24(FP), AX
+	MOVQ         theta+8(FP), CX
+	VBROADCASTSD rate+40(FP), Y0
+	MOVQ         mirror+16(FP), DX
+	MOVQ         n+32(FP), BX
+	MOVQ         $0x00000000, SI
+	CMPQ         BX, $0x00000040
+	JL           done21
+
+loop20:
+	VMOVUPS      (AX)(SI*1), Y1
+	VMOVUPS      32(AX)(SI*1), Y2
+	VMOVAPS      X1, X3
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      (CX)(SI*2), Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVUPS      Y4, (CX)(SI*2)
+	VCVTPD2PSY   Y4, X5
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      32(CX)(SI*2), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y1, Y0, Y3
+	VMOVUPS      Y3, 32(CX)(SI*2)
+	VCVTPD2PSY   Y3, X1
+	VINSERTF128  $0x01, X1, Y5, Y1
+	VMOVAPS      X2, X3
+	VEXTRACTF128 $0x01, Y2, X2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      64(CX)(SI*2), Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVUPS      Y4, 64(CX)(SI*2)
+	VCVTPD2PSY   Y4, X5
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      96(CX)(SI*2), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPS      Y3, 96(CX)(SI*2)
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y5, Y2
+	VMOVUPS      Y1, (DX)(SI*1)
+	VMOVUPS      Y2, 32(DX)(SI*1)
+	ADDQ         $0x00000040, SI
+	SUBQ         $0x00000040, BX
+	CMPQ         BX, $0x00000040
+	JGE          loop20
+
+done21:
+	CMPQ BX, $0x00000020
+	JL   done23
+
+loop22:
+	VMOVUPS      (AX)(SI*1), Y1
+	VMOVAPS      X1, X2
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      (CX)(SI*2), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPS      Y3, (CX)(SI*2)
+	VCVTPD2PSY   Y3, X5
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      32(CX)(SI*2), Y2
+	VMOVAPS      Y2, Y2
+	VFNMADD231PD Y1, Y0, Y2
+	VMOVUPS      Y2, 32(CX)(SI*2)
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y5, Y1
+	VMOVUPS      Y1, (DX)(SI*1)
+	ADDQ         $0x00000020, SI
+	SUBQ         $0x00000020, BX
+	CMPQ         BX, $0x00000020
+	JGE          loop22
+
+done23:
+	TESTQ        BX, BX
+	JZ           skip24
+	NEGQ         BX
+	ANDQ         $0x0000001f, BX
+	LEAQ         mask<>+0(SB), DI
+	VMOVUPS      (DI)(BX*1), Y1
+	VMASKMOVPS   (AX)(SI*1), Y1, Y2
+	VMOVAPS      X1, X3
+	VEXTRACTF128 $0x01, Y1, X4
+	VPMOVSXDQ    X3, Y3
+	VPMOVSXDQ    X4, Y4
+	VMOVAPS      X2, X5
+	VEXTRACTF128 $0x01, Y2, X2
+	VCVTPS2PD    X5, Y6
+	VMASKMOVPD   (CX)(SI*2), Y3, Y7
+	VMOVAPS      Y7, Y7
+	VFNMADD231PD Y6, Y0, Y7
+	VMASKMOVPD   Y7, Y3, (CX)(SI*2)
+	VCVTPD2PSY   Y7, X5
+	VCVTPS2PD    X2, Y2
+	VMASKMOVPD   32(CX)(SI*2), Y4, Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VMASKMOVPD   Y3, Y4, 32(CX)(SI*2)
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y5, Y0
+	VMASKMOVPS   Y0, Y1, (DX)(SI*1)
+
+skip24:
+done1:
+	VZEROUPPER
+	RET
+
+// func momentumAsm(variant int, theta *byte, mirror *byte, grad *byte, v *byte, n int, rate float64, mu *byte)
+// Requires: AVX, AVX2, AVX512F, BMI2, FMA3
+TEXT ·momentumAsm(SB), NOSPLIT, $0-64
+	MOVQ variant+0(FP), AX
+	CMPQ AX, $0x00000028
+	JNE  next2
+
+	// AVX-512, float64
+	MOVQ         v+32(FP), AX
+	MOVQ         grad+24(FP), CX
+	MOVQ         theta+8(FP), DX
+	VBROADCASTSD rate+48(FP), Z0
+	MOVQ         mu+56(FP), BX
+	VBROADCASTSD (BX), Z1
+	VBROADCASTSD const20ca2fe76a3f9475<>+0(SB), Z2
+	MOVQ         n+40(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000080
 	JL           done4
 
 loop3:
-	VMOVUPS      (DX)(SI*1), Z3
-	VMOVUPS      64(DX)(SI*1), Z4
-	VMOVUPS      (CX)(SI*1), Z5
-	VMOVUPS      64(CX)(SI*1), Z6
+	VMOVUPS      (CX)(SI*1), Z3
+	VMOVUPS      64(CX)(SI*1), Z4
+	VMOVUPS      (AX)(SI*1), Z5
+	VMOVUPS      64(AX)(SI*1), Z6
 	VMOVAPS      Z3, Z3
 	VFMADD231PD  Z5, Z1, Z3
 	VMOVAPS      Z4, Z4
@@ -13800,16 +14517,16 @@ loop3:
 	VADDPD       Z2, Z4, Z4
 	VSUBPD       Z2, Z3, Z3
 	VSUBPD       Z2, Z4, Z4
-	VMOVUPS      Z3, (CX)(SI*1)
-	VMOVUPS      Z4, 64(CX)(SI*1)
-	VMOVUPS      (AX)(SI*1), Z5
-	VMOVUPS      64(AX)(SI*1), Z6
+	VMOVUPS      Z3, (AX)(SI*1)
+	VMOVUPS      Z4, 64(AX)(SI*1)
+	VMOVUPS      (DX)(SI*1), Z5
 	VMOVAPS      Z5, Z5
 	VFNMADD231PD Z3, Z0, Z5
-	VMOVAPS      Z6, Z3
+	VMOVUPS      Z5, (DX)(SI*1)
+	VMOVUPS      64(DX)(SI*1), Z3
+	VMOVAPS      Z3, Z3
 	VFNMADD231PD Z4, Z0, Z3
-	VMOVUPS      Z5, (AX)(SI*1)
-	VMOVUPS      Z3, 64(AX)(SI*1)
+	VMOVUPS      Z3, 64(DX)(SI*1)
 	ADDQ         $0x00000080, SI
 	SUBQ         $0x00000080, BX
 	CMPQ         BX, $0x00000080
@@ -13820,17 +14537,17 @@ done4:
 	JL   done6
 
 loop5:
-	VMOVUPS      (DX)(SI*1), Z3
-	VMOVUPS      (CX)(SI*1), Z4
+	VMOVUPS      (CX)(SI*1), Z3
+	VMOVUPS      (AX)(SI*1), Z4
 	VMOVAPS      Z3, Z3
 	VFMADD231PD  Z4, Z1, Z3
 	VADDPD       Z2, Z3, Z3
 	VSUBPD       Z2, Z3, Z3
-	VMOVUPS      Z3, (CX)(SI*1)
-	VMOVUPS      (AX)(SI*1), Z4
+	VMOVUPS      Z3, (AX)(SI*1)
+	VMOVUPS      (DX)(SI*1), Z4
 	VMOVAPS      Z4, Z4
 	VFNMADD231PD Z3, Z0, Z4
-	VMOVUPS      Z4, (AX)(SI*1)
+	VMOVUPS      Z4, (DX)(SI*1)
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
@@ -13846,38 +14563,183 @@ done6:
 	MOVQ         $0x0000ffff, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
-	VMOVUPD.Z    (DX)(SI*1), K1, Z3
-	VMOVUPD.Z    (CX)(SI*1), K1, Z4
+	VMOVUPD.Z    (CX)(SI*1), K1, Z3
+	VMOVUPD.Z    (AX)(SI*1), K1, Z4
 	VMOVAPS      Z3, Z3
 	VFMADD231PD  Z4, Z1, Z3
 	VADDPD       Z2, Z3, Z1
 	VSUBPD       Z2, Z1, Z1
-	VMOVUPD      Z1, K1, (CX)(SI*1)
-	VMOVUPD.Z    (AX)(SI*1), K1, Z2
+	VMOVUPD      Z1, K1, (AX)(SI*1)
+	VMOVUPD.Z    (DX)(SI*1), K1, Z2
 	VMOVAPS      Z2, Z2
 	VFNMADD231PD Z1, Z0, Z2
-	VMOVUPD      Z2, K1, (AX)(SI*1)
+	VMOVUPD      Z2, K1, (DX)(SI*1)
 
 skip7:
 	JMP done1
 
 next2:
+	CMPQ AX, $0x00000024
+	JNE  next8
+
+	// AVX-512, float32
+	MOVQ         v+32(FP), AX
+	MOVQ         grad+24(FP), CX
+	MOVQ         theta+8(FP), DX
+	VBROADCASTSD rate+48(FP), Z0
+	MOVQ         mirror+16(FP), BX
+	MOVQ         mu+56(FP), SI
+	VBROADCASTSS (SI), Z1
+	VBROADCASTSS const26901d7d26901d7d<>+0(SB), Z2
+	MOVQ         n+40(FP), SI
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000080
+	JL           done10
+
+loop9:
+	VMOVUPS       (CX)(DI*1), Z3
+	VMOVUPS       64(CX)(DI*1), Z4
+	VMOVUPS       (AX)(DI*1), Z5
+	VMOVUPS       64(AX)(DI*1), Z6
+	VMOVAPS       Z3, Z3
+	VFMADD231PS   Z5, Z1, Z3
+	VMOVAPS       Z4, Z4
+	VFMADD231PS   Z6, Z1, Z4
+	VADDPS        Z2, Z3, Z3
+	VADDPS        Z2, Z4, Z4
+	VSUBPS        Z2, Z3, Z3
+	VSUBPS        Z2, Z4, Z4
+	VMOVUPS       Z3, (AX)(DI*1)
+	VMOVUPS       Z4, 64(AX)(DI*1)
+	VMOVAPS       Y3, Y5
+	VEXTRACTF64X4 $0x01, Z3, Y3
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       (DX)(DI*2), Z6
+	VMOVAPS       Z6, Z6
+	VFNMADD231PD  Z5, Z0, Z6
+	VMOVUPS       Z6, (DX)(DI*2)
+	VCVTPD2PS     Z6, Y7
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       64(DX)(DI*2), Z5
+	VMOVAPS       Z5, Z5
+	VFNMADD231PD  Z3, Z0, Z5
+	VMOVUPS       Z5, 64(DX)(DI*2)
+	VCVTPD2PS     Z5, Y3
+	VINSERTF64X4  $0x01, Y3, Z7, Z3
+	VMOVAPS       Y4, Y5
+	VEXTRACTF64X4 $0x01, Z4, Y4
+	VCVTPS2PD     Y5, Z5
+	VMOVUPS       128(DX)(DI*2), Z6
+	VMOVAPS       Z6, Z6
+	VFNMADD231PD  Z5, Z0, Z6
+	VMOVUPS       Z6, 128(DX)(DI*2)
+	VCVTPD2PS     Z6, Y7
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       192(DX)(DI*2), Z5
+	VMOVAPS       Z5, Z5
+	VFNMADD231PD  Z4, Z0, Z5
+	VMOVUPS       Z5, 192(DX)(DI*2)
+	VCVTPD2PS     Z5, Y4
+	VINSERTF64X4  $0x01, Y4, Z7, Z4
+	VMOVUPS       Z3, (BX)(DI*1)
+	VMOVUPS       Z4, 64(BX)(DI*1)
+	ADDQ          $0x00000080, DI
+	SUBQ          $0x00000080, SI
+	CMPQ          SI, $0x00000080
+	JGE           loop9
+
+done10:
+	CMPQ SI, $0x00000040
+	JL   done12
+
+loop11:
+	VMOVUPS       (CX)(DI*1), Z3
+	VMOVUPS       (AX)(DI*1), Z4
+	VMOVAPS       Z3, Z3
+	VFMADD231PS   Z4, Z1, Z3
+	VADDPS        Z2, Z3, Z3
+	VSUBPS        Z2, Z3, Z3
+	VMOVUPS       Z3, (AX)(DI*1)
+	VMOVAPS       Y3, Y4
+	VEXTRACTF64X4 $0x01, Z3, Y3
+	VCVTPS2PD     Y4, Z4
+	VMOVUPS       (DX)(DI*2), Z5
+	VMOVAPS       Z5, Z5
+	VFNMADD231PD  Z4, Z0, Z5
+	VMOVUPS       Z5, (DX)(DI*2)
+	VCVTPD2PS     Z5, Y7
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       64(DX)(DI*2), Z4
+	VMOVAPS       Z4, Z4
+	VFNMADD231PD  Z3, Z0, Z4
+	VMOVUPS       Z4, 64(DX)(DI*2)
+	VCVTPD2PS     Z4, Y3
+	VINSERTF64X4  $0x01, Y3, Z7, Z3
+	VMOVUPS       Z3, (BX)(DI*1)
+	ADDQ          $0x00000040, DI
+	SUBQ          $0x00000040, SI
+	CMPQ          SI, $0x00000040
+	JGE           loop11
+
+done12:
+	TESTQ         SI, SI
+	JZ            skip13
+	DECQ          SI
+	ANDQ          $0x0000003f, SI
+	SHRQ          $0x02, SI
+	INCQ          SI
+	MOVQ          $0x0000ffff, R8
+	BZHIQ         SI, R8, R8
+	KMOVW         R8, K1
+	VMOVUPS.Z     (CX)(DI*1), K1, Z3
+	VMOVUPS.Z     (AX)(DI*1), K1, Z4
+	VMOVAPS       Z3, Z3
+	VFMADD231PS   Z4, Z1, Z3
+	VADDPS        Z2, Z3, Z1
+	VSUBPS        Z2, Z1, Z1
+	VMOVUPS       Z1, K1, (AX)(DI*1)
+	KSHIFTRW      $0x08, K1, K2
+	VMOVAPS       Y1, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y1
+	VCVTPS2PD     Y2, Z2
+	VMOVUPD.Z     (DX)(DI*2), K1, Z3
+	VMOVAPS       Z3, Z3
+	VFNMADD231PD  Z2, Z0, Z3
+	VMOVUPD       Z3, K1, (DX)(DI*2)
+	VCVTPD2PS     Z3, Y7
+	VCVTPS2PD     Y1, Z1
+	VMOVUPD.Z     64(DX)(DI*2), K2, Z2
+	VMOVAPS       Z2, Z2
+	VFNMADD231PD  Z1, Z0, Z2
+	VMOVUPD       Z2, K2, 64(DX)(DI*2)
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z7, Z0
+	VMOVUPS       Z0, K1, (BX)(DI*1)
+
+skip13:
+	JMP done1
+
+next8:
+	CMPQ AX, $0x00000018
+	JNE  next14
+
 	// AVX2, float64
-	MOVQ         theta+8(FP), AX
-	MOVQ         v+16(FP), CX
-	MOVQ         grad+24(FP), DX
-	VBROADCASTSD rate+40(FP), Y0
-	VBROADCASTSD mu+48(FP), Y1
-	MOVQ         n+32(FP), BX
+	MOVQ         v+32(FP), AX
+	MOVQ         grad+24(FP), CX
+	MOVQ         theta+8(FP), DX
+	VBROADCASTSD rate+48(FP), Y0
+	MOVQ         mu+56(FP), BX
+	VBROADCASTSD (BX), Y1
+	MOVQ         n+40(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000040
-	JL           done9
+	JL           done16
 
-loop8:
-	VMOVUPS      (DX)(SI*1), Y2
-	VMOVUPS      32(DX)(SI*1), Y3
-	VMOVUPS      (CX)(SI*1), Y4
-	VMOVUPS      32(CX)(SI*1), Y5
+loop15:
+	VMOVUPS      (CX)(SI*1), Y2
+	VMOVUPS      32(CX)(SI*1), Y3
+	VMOVUPS      (AX)(SI*1), Y4
+	VMOVUPS      32(AX)(SI*1), Y5
 	VMOVAPS      Y2, Y2
 	VFMADD231PD  Y4, Y1, Y2
 	VMOVAPS      Y3, Y3
@@ -13886,62 +14748,199 @@ loop8:
 	VADDPD       const20ca2fe76a3f9475<>+0(SB), Y3, Y3
 	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y2, Y2
 	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, (CX)(SI*1)
-	VMOVUPS      Y3, 32(CX)(SI*1)
-	VMOVUPS      (AX)(SI*1), Y4
-	VMOVUPS      32(AX)(SI*1), Y5
+	VMOVUPS      Y2, (AX)(SI*1)
+	VMOVUPS      Y3, 32(AX)(SI*1)
+	VMOVUPS      (DX)(SI*1), Y4
 	VMOVAPS      Y4, Y4
 	VFNMADD231PD Y2, Y0, Y4
-	VMOVAPS      Y5, Y2
+	VMOVUPS      Y4, (DX)(SI*1)
+	VMOVUPS      32(DX)(SI*1), Y2
+	VMOVAPS      Y2, Y2
 	VFNMADD231PD Y3, Y0, Y2
-	VMOVUPS      Y4, (AX)(SI*1)
-	VMOVUPS      Y2, 32(AX)(SI*1)
+	VMOVUPS      Y2, 32(DX)(SI*1)
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
-	JGE          loop8
+	JGE          loop15
 
-done9:
+done16:
 	CMPQ BX, $0x00000020
-	JL   done11
+	JL   done18
 
-loop10:
-	VMOVUPS      (DX)(SI*1), Y2
-	VMOVUPS      (CX)(SI*1), Y3
+loop17:
+	VMOVUPS      (CX)(SI*1), Y2
+	VMOVUPS      (AX)(SI*1), Y3
 	VMOVAPS      Y2, Y2
 	VFMADD231PD  Y3, Y1, Y2
 	VADDPD       const20ca2fe76a3f9475<>+0(SB), Y2, Y2
 	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y2, Y2
-	VMOVUPS      Y2, (CX)(SI*1)
-	VMOVUPS      (AX)(SI*1), Y3
+	VMOVUPS      Y2, (AX)(SI*1)
+	VMOVUPS      (DX)(SI*1), Y3
 	VMOVAPS      Y3, Y3
 	VFNMADD231PD Y2, Y0, Y3
-	VMOVUPS      Y3, (AX)(SI*1)
+	VMOVUPS      Y3, (DX)(SI*1)
 	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, BX
 	CMPQ         BX, $0x00000020
-	JGE          loop10
+	JGE          loop17
 
-done11:
+done18:
 	TESTQ        BX, BX
-	JZ           skip12
+	JZ           skip19
 	NEGQ         BX
 	ANDQ         $0x0000001f, BX
 	LEAQ         mask<>+0(SB), DI
 	VMOVUPS      (DI)(BX*1), Y2
-	VMASKMOVPD   (DX)(SI*1), Y2, Y3
-	VMASKMOVPD   (CX)(SI*1), Y2, Y4
+	VMASKMOVPD   (CX)(SI*1), Y2, Y3
+	VMASKMOVPD   (AX)(SI*1), Y2, Y4
 	VMOVAPS      Y3, Y3
 	VFMADD231PD  Y4, Y1, Y3
 	VADDPD       const20ca2fe76a3f9475<>+0(SB), Y3, Y1
 	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y2, (CX)(SI*1)
-	VMASKMOVPD   (AX)(SI*1), Y2, Y3
+	VMASKMOVPD   Y1, Y2, (AX)(SI*1)
+	VMASKMOVPD   (DX)(SI*1), Y2, Y3
 	VMOVAPS      Y3, Y3
 	VFNMADD231PD Y1, Y0, Y3
-	VMASKMOVPD   Y3, Y2, (AX)(SI*1)
+	VMASKMOVPD   Y3, Y2, (DX)(SI*1)
 
-skip12:
+skip19:
+	JMP done1
+
+next14:
+	// AVX2, float32
+	MOVQ         v+32(FP), AX
+	MOVQ         grad+24(FP), CX
+	MOVQ         theta+8(FP), DX
+	VBROADCASTSD rate+48(FP), Y0
+	MOVQ         mirror+16(FP), BX
+	MOVQ         mu+56(FP), SI
+	VBROADCASTSS (SI), Y1
+	MOVQ         n+40(FP), SI
+	MOVQ         $0x00000000, DI
+	CMPQ         SI, $0x00000040
+	JL           done21
+
+loop20:
+	VMOVUPS      (CX)(DI*1), Y2
+	VMOVUPS      32(CX)(DI*1), Y3
+	VMOVUPS      (AX)(DI*1), Y4
+	VMOVUPS      32(AX)(DI*1), Y5
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y4, Y1, Y2
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y5, Y1, Y3
+	VADDPS       const26901d7d26901d7d<>+0(SB), Y2, Y2
+	VADDPS       const26901d7d26901d7d<>+0(SB), Y3, Y3
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y2, Y2
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y3, Y3
+	VMOVUPS      Y2, (AX)(DI*1)
+	VMOVUPS      Y3, 32(AX)(DI*1)
+	VMOVAPS      X2, X4
+	VEXTRACTF128 $0x01, Y2, X2
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      (DX)(DI*2), Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVUPS      Y5, (DX)(DI*2)
+	VCVTPD2PSY   Y5, X6
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      32(DX)(DI*2), Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y2, Y0, Y4
+	VMOVUPS      Y4, 32(DX)(DI*2)
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y6, Y2
+	VMOVAPS      X3, X4
+	VEXTRACTF128 $0x01, Y3, X3
+	VCVTPS2PD    X4, Y4
+	VMOVUPS      64(DX)(DI*2), Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVUPS      Y5, 64(DX)(DI*2)
+	VCVTPD2PSY   Y5, X6
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      96(DX)(DI*2), Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVUPS      Y4, 96(DX)(DI*2)
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y6, Y3
+	VMOVUPS      Y2, (BX)(DI*1)
+	VMOVUPS      Y3, 32(BX)(DI*1)
+	ADDQ         $0x00000040, DI
+	SUBQ         $0x00000040, SI
+	CMPQ         SI, $0x00000040
+	JGE          loop20
+
+done21:
+	CMPQ SI, $0x00000020
+	JL   done23
+
+loop22:
+	VMOVUPS      (CX)(DI*1), Y2
+	VMOVUPS      (AX)(DI*1), Y3
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VADDPS       const26901d7d26901d7d<>+0(SB), Y2, Y2
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (AX)(DI*1)
+	VMOVAPS      X2, X3
+	VEXTRACTF128 $0x01, Y2, X2
+	VCVTPS2PD    X3, Y3
+	VMOVUPS      (DX)(DI*2), Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVUPS      Y4, (DX)(DI*2)
+	VCVTPD2PSY   Y4, X6
+	VCVTPS2PD    X2, Y2
+	VMOVUPS      32(DX)(DI*2), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPS      Y3, 32(DX)(DI*2)
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y6, Y2
+	VMOVUPS      Y2, (BX)(DI*1)
+	ADDQ         $0x00000020, DI
+	SUBQ         $0x00000020, SI
+	CMPQ         SI, $0x00000020
+	JGE          loop22
+
+done23:
+	TESTQ        SI, SI
+	JZ           skip24
+	NEGQ         SI
+	ANDQ         $0x0000001f, SI
+	LEAQ         mask<>+0(SB), R8
+	VMOVUPS      (R8)(SI*1), Y2
+	VMASKMOVPS   (CX)(DI*1), Y2, Y3
+	VMASKMOVPS   (AX)(DI*1), Y2, Y4
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VADDPS       const26901d7d26901d7d<>+0(SB), Y3, Y1
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y1, Y1
+	VMASKMOVPS   Y1, Y2, (AX)(DI*1)
+	VMOVAPS      X2, X3
+	VEXTRACTF128 $0x01, Y2, X4
+	VPMOVSXDQ    X3, Y3
+	VPMOVSXDQ    X4, Y4
+	VMOVAPS      X1, X5
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPD   (DX)(DI*2), Y3, Y7
+	VMOVAPS      Y7, Y7
+	VFNMADD231PD Y5, Y0, Y7
+	VMASKMOVPD   Y7, Y3, (DX)(DI*2)
+	VCVTPD2PSY   Y7, X6
+	VCVTPS2PD    X1, Y1
+	VMASKMOVPD   32(DX)(DI*2), Y4, Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PD Y1, Y0, Y3
+	VMASKMOVPD   Y3, Y4, 32(DX)(DI*2)
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y6, Y0
+	VMASKMOVPS   Y0, Y2, (BX)(DI*1)
+
+skip24:
 done1:
 	VZEROUPPER
 	RET
@@ -13952,80 +14951,86 @@ DATA const20ca2fe76a3f9475<>+16(SB)/8, $0x20ca2fe76a3f9475
 DATA const20ca2fe76a3f9475<>+24(SB)/8, $0x20ca2fe76a3f9475
 GLOBL const20ca2fe76a3f9475<>(SB), RODATA|NOPTR, $32
 
-// func adamAsm(variant int, theta *byte, m *byte, v *byte, grad *byte, n int, step *byte)
-// Requires: AVX, AVX512F, BMI2, FMA3
-TEXT ·adamAsm(SB), NOSPLIT, $0-56
+DATA const26901d7d26901d7d<>+0(SB)/8, $0x26901d7d26901d7d
+DATA const26901d7d26901d7d<>+8(SB)/8, $0x26901d7d26901d7d
+DATA const26901d7d26901d7d<>+16(SB)/8, $0x26901d7d26901d7d
+DATA const26901d7d26901d7d<>+24(SB)/8, $0x26901d7d26901d7d
+GLOBL const26901d7d26901d7d<>(SB), RODATA|NOPTR, $32
+
+// func adamAsm(variant int, theta *byte, mirror *byte, grad *byte, m *byte, v *byte, n int, rate float64, keep float64, numbers *byte)
+// Requires: AVX, AVX2, AVX512F, BMI2, FMA3
+TEXT ·adamAsm(SB), NOSPLIT, $0-80
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000028
 	JNE  next2
 
 	// AVX-512, float64
-	MOVQ         step+48(FP), AX
+	MOVQ         numbers+72(FP), AX
 	VBROADCASTSD (AX), Z0
 	VBROADCASTSD 8(AX), Z1
 	VBROADCASTSD 16(AX), Z2
 	VBROADCASTSD 24(AX), Z3
 	VBROADCASTSD 32(AX), Z4
-	VBROADCASTSD const3ff0000000000000<>+0(SB), Z5
-	VSUBPD       Z0, Z5, Z6
-	VSUBPD       Z1, Z5, Z7
-	VBROADCASTSD const20ca2fe76a3f9475<>+0(SB), Z8
-	VBROADCASTSD const01a56e1fc2f8f359<>+0(SB), Z9
-	VBROADCASTSD const3fe0000000000000<>+0(SB), Z10
-	MOVQ         theta+8(FP), AX
-	MOVQ         m+16(FP), CX
-	MOVQ         v+24(FP), DX
-	MOVQ         grad+32(FP), BX
-	MOVQ         n+40(FP), SI
+	VBROADCASTSD const20ca2fe76a3f9475<>+0(SB), Z5
+	VBROADCASTSD const01a56e1fc2f8f359<>+0(SB), Z6
+	VBROADCASTSD const3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD const3ff0000000000000<>+0(SB), Z8
+	MOVQ         m+32(FP), AX
+	MOVQ         v+40(FP), CX
+	MOVQ         grad+24(FP), DX
+	MOVQ         theta+8(FP), BX
+	VBROADCASTSD rate+56(FP), Z9
+	VBROADCASTSD keep+64(FP), Z10
+	MOVQ         n+48(FP), SI
 	MOVQ         $0x00000000, DI
 	CMPQ         SI, $0x00000100
 	JL           done4
 
 loop3:
-	VMOVUPS      (BX)(DI*1), Z11
-	VMOVUPS      64(BX)(DI*1), Z12
-	VMOVUPS      128(BX)(DI*1), Z13
-	VMOVUPS      192(BX)(DI*1), Z14
-	VMULPD       Z7, Z11, Z15
-	VMULPD       Z7, Z12, Z16
-	VMULPD       Z7, Z13, Z17
-	VMULPD       Z7, Z14, Z18
-	VMOVAPS      Z9, Z19
+	VMOVUPS      (DX)(DI*1), Z11
+	VMOVUPS      64(DX)(DI*1), Z12
+	VMOVUPS      128(DX)(DI*1), Z13
+	VMOVUPS      192(DX)(DI*1), Z14
+	VMULPD       Z3, Z11, Z15
+	VMULPD       Z3, Z12, Z16
+	VMULPD       Z3, Z13, Z17
+	VMULPD       Z3, Z14, Z18
+	VMOVAPS      Z6, Z19
 	VFMADD231PD  Z15, Z11, Z19
-	VMOVAPS      Z9, Z15
+	VMOVAPS      Z6, Z15
 	VFMADD231PD  Z16, Z12, Z15
-	VMOVAPS      Z9, Z16
+	VMOVAPS      Z6, Z16
 	VFMADD231PD  Z17, Z13, Z16
-	VMOVAPS      Z9, Z17
+	VMOVAPS      Z6, Z17
 	VFMADD231PD  Z18, Z14, Z17
-	VMOVUPS      (DX)(DI*1), Z18
-	VMOVUPS      64(DX)(DI*1), Z20
-	VMOVUPS      128(DX)(DI*1), Z21
-	VMOVUPS      192(DX)(DI*1), Z22
-	VMOVAPS      Z19, Z19
-	VFMADD231PD  Z18, Z1, Z19
-	VMOVAPS      Z15, Z15
-	VFMADD231PD  Z20, Z1, Z15
-	VMOVAPS      Z16, Z16
-	VFMADD231PD  Z21, Z1, Z16
-	VMOVAPS      Z17, Z17
-	VFMADD231PD  Z22, Z1, Z17
-	VMOVUPS      Z19, (DX)(DI*1)
-	VMOVUPS      Z15, 64(DX)(DI*1)
-	VMOVUPS      Z16, 128(DX)(DI*1)
-	VMOVUPS      Z17, 192(DX)(DI*1)
-	VMOVAPS      Z8, Z18
-	VFMADD231PD  Z6, Z11, Z18
-	VMOVAPS      Z8, Z11
-	VFMADD231PD  Z6, Z12, Z11
-	VMOVAPS      Z8, Z12
-	VFMADD231PD  Z6, Z13, Z12
-	VMOVAPS      Z8, Z13
-	VFMADD231PD  Z6, Z14, Z13
-	VMOVUPS      (CX)(DI*1), Z14
+	VMOVUPS      (CX)(DI*1), Z18
 	VMOVUPS      64(CX)(DI*1), Z20
 	VMOVUPS      128(CX)(DI*1), Z21
 	VMOVUPS      192(CX)(DI*1), Z22
+	VMOVAPS      Z19, Z19
+	VFMADD231PD  Z18, Z2, Z19
+	VMOVAPS      Z15, Z15
+	VFMADD231PD  Z20, Z2, Z15
+	VMOVAPS      Z16, Z16
+	VFMADD231PD  Z21, Z2, Z16
+	VMOVAPS      Z17, Z17
+	VFMADD231PD  Z22, Z2, Z17
+	VMOVUPS      Z19, (CX)(DI*1)
+	VMOVUPS      Z15, 64(CX)(DI*1)
+	VMOVUPS      Z16, 128(CX)(DI*1)
+	VMOVUPS      Z17, 192(CX)(DI*1)
+	VMOVAPS      Z5, Z18
+	VFMADD231PD  Z1, Z11, Z18
+	VMOVAPS      Z5, Z11
+	VFMADD231PD  Z1, Z12, Z11
+	VMOVAPS      Z5, Z12
+	VFMADD231PD  Z1, Z13, Z12
+	VMOVAPS      Z5, Z13
+	VFMADD231PD  Z1, Z14, Z13
+	VMOVUPS      (AX)(DI*1), Z14
+	VMOVUPS      64(AX)(DI*1), Z20
+	VMOVUPS      128(AX)(DI*1), Z21
+	VMOVUPS      192(AX)(DI*1), Z22
 	VMOVAPS      Z18, Z18
 	VFMADD231PD  Z14, Z0, Z18
 	VMOVAPS      Z11, Z11
@@ -14034,14 +15039,14 @@ loop3:
 	VFMADD231PD  Z21, Z0, Z12
 	VMOVAPS      Z13, Z13
 	VFMADD231PD  Z22, Z0, Z13
-	VSUBPD       Z8, Z18, Z14
-	VSUBPD       Z8, Z11, Z11
-	VSUBPD       Z8, Z12, Z12
-	VSUBPD       Z8, Z13, Z13
-	VMOVUPS      Z14, (CX)(DI*1)
-	VMOVUPS      Z11, 64(CX)(DI*1)
-	VMOVUPS      Z12, 128(CX)(DI*1)
-	VMOVUPS      Z13, 192(CX)(DI*1)
+	VSUBPD       Z5, Z18, Z14
+	VSUBPD       Z5, Z11, Z11
+	VSUBPD       Z5, Z12, Z12
+	VSUBPD       Z5, Z13, Z13
+	VMOVUPS      Z14, (AX)(DI*1)
+	VMOVUPS      Z11, 64(AX)(DI*1)
+	VMOVUPS      Z12, 128(AX)(DI*1)
+	VMOVUPS      Z13, 192(AX)(DI*1)
 	VRSQRT14PD   Z19, Z18
 	VRSQRT14PD   Z15, Z20
 	VRSQRT14PD   Z16, Z21
@@ -14050,17 +15055,17 @@ loop3:
 	VMULPD       Z20, Z15, Z15
 	VMULPD       Z21, Z16, Z16
 	VMULPD       Z22, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z10, Z20, Z20
-	VMULPD       Z10, Z21, Z21
-	VMULPD       Z10, Z22, Z22
-	VMOVAPS      Z10, Z23
+	VMULPD       Z7, Z18, Z18
+	VMULPD       Z7, Z20, Z20
+	VMULPD       Z7, Z21, Z21
+	VMULPD       Z7, Z22, Z22
+	VMOVAPS      Z7, Z23
 	VFNMADD231PD Z18, Z19, Z23
-	VMOVAPS      Z10, Z24
+	VMOVAPS      Z7, Z24
 	VFNMADD231PD Z20, Z15, Z24
-	VMOVAPS      Z10, Z25
+	VMOVAPS      Z7, Z25
 	VFNMADD231PD Z21, Z16, Z25
-	VMOVAPS      Z10, Z26
+	VMOVAPS      Z7, Z26
 	VFNMADD231PD Z22, Z17, Z26
 	VMOVAPS      Z19, Z27
 	VFMADD231PD  Z23, Z19, Z27
@@ -14078,13 +15083,13 @@ loop3:
 	VFMADD231PD  Z25, Z21, Z20
 	VMOVAPS      Z22, Z21
 	VFMADD231PD  Z26, Z22, Z21
-	VMOVAPS      Z10, Z22
+	VMOVAPS      Z7, Z22
 	VFNMADD231PD Z17, Z27, Z22
-	VMOVAPS      Z10, Z17
+	VMOVAPS      Z7, Z17
 	VFNMADD231PD Z18, Z19, Z17
-	VMOVAPS      Z10, Z18
+	VMOVAPS      Z7, Z18
 	VFNMADD231PD Z20, Z15, Z18
-	VMOVAPS      Z10, Z20
+	VMOVAPS      Z7, Z20
 	VFNMADD231PD Z21, Z16, Z20
 	VMOVAPS      Z27, Z21
 	VFMADD231PD  Z22, Z27, Z21
@@ -14094,17 +15099,17 @@ loop3:
 	VFMADD231PD  Z18, Z15, Z17
 	VMOVAPS      Z16, Z15
 	VFMADD231PD  Z20, Z16, Z15
-	VADDPD       Z3, Z21, Z16
-	VADDPD       Z3, Z22, Z18
-	VADDPD       Z3, Z17, Z17
-	VADDPD       Z3, Z15, Z15
+	VADDPD       Z4, Z21, Z16
+	VADDPD       Z4, Z22, Z18
+	VADDPD       Z4, Z17, Z17
+	VADDPD       Z4, Z15, Z15
 	VDIVPD       Z16, Z14, Z14
 	VDIVPD       Z18, Z11, Z11
 	VRCP14PD     Z17, Z16
 	VRCP14PD     Z15, Z18
-	VMOVAPS      Z5, Z19
+	VMOVAPS      Z8, Z19
 	VFNMADD231PD Z17, Z16, Z19
-	VMOVAPS      Z5, Z20
+	VMOVAPS      Z8, Z20
 	VFNMADD231PD Z15, Z18, Z20
 	VMOVAPS      Z16, Z21
 	VFMADD231PD  Z19, Z16, Z21
@@ -14120,26 +15125,26 @@ loop3:
 	VFMADD231PD  Z12, Z21, Z15
 	VMOVAPS      Z19, Z12
 	VFMADD231PD  Z13, Z16, Z12
-	VMOVUPS      (AX)(DI*1), Z13
-	VMOVUPS      64(AX)(DI*1), Z16
-	VMOVUPS      128(AX)(DI*1), Z17
-	VMOVUPS      192(AX)(DI*1), Z18
-	VMULPD       Z13, Z4, Z13
-	VMULPD       Z16, Z4, Z16
-	VMULPD       Z17, Z4, Z17
-	VMULPD       Z18, Z4, Z18
+	VMOVUPS      (BX)(DI*1), Z13
+	VMULPD       Z13, Z10, Z13
 	VMOVAPS      Z13, Z13
-	VFNMADD231PD Z14, Z2, Z13
-	VMOVAPS      Z16, Z14
-	VFNMADD231PD Z11, Z2, Z14
-	VMOVAPS      Z17, Z11
-	VFNMADD231PD Z15, Z2, Z11
-	VMOVAPS      Z18, Z15
-	VFNMADD231PD Z12, Z2, Z15
-	VMOVUPS      Z13, (AX)(DI*1)
-	VMOVUPS      Z14, 64(AX)(DI*1)
-	VMOVUPS      Z11, 128(AX)(DI*1)
-	VMOVUPS      Z15, 192(AX)(DI*1)
+	VFNMADD231PD Z14, Z9, Z13
+	VMOVUPS      Z13, (BX)(DI*1)
+	VMOVUPS      64(BX)(DI*1), Z13
+	VMULPD       Z13, Z10, Z13
+	VMOVAPS      Z13, Z13
+	VFNMADD231PD Z11, Z9, Z13
+	VMOVUPS      Z13, 64(BX)(DI*1)
+	VMOVUPS      128(BX)(DI*1), Z11
+	VMULPD       Z11, Z10, Z11
+	VMOVAPS      Z11, Z11
+	VFNMADD231PD Z15, Z9, Z11
+	VMOVUPS      Z11, 128(BX)(DI*1)
+	VMOVUPS      192(BX)(DI*1), Z11
+	VMULPD       Z11, Z10, Z11
+	VMOVAPS      Z11, Z11
+	VFNMADD231PD Z12, Z9, Z11
+	VMOVUPS      Z11, 192(BX)(DI*1)
 	ADDQ         $0x00000100, DI
 	SUBQ         $0x00000100, SI
 	CMPQ         SI, $0x00000100
@@ -14150,45 +15155,45 @@ done4:
 	JL   done6
 
 loop5:
-	VMOVUPS      (BX)(DI*1), Z11
-	VMOVUPS      64(BX)(DI*1), Z12
-	VMULPD       Z7, Z11, Z13
-	VMULPD       Z7, Z12, Z14
-	VMOVAPS      Z9, Z15
+	VMOVUPS      (DX)(DI*1), Z11
+	VMOVUPS      64(DX)(DI*1), Z12
+	VMULPD       Z3, Z11, Z13
+	VMULPD       Z3, Z12, Z14
+	VMOVAPS      Z6, Z15
 	VFMADD231PD  Z13, Z11, Z15
-	VMOVAPS      Z9, Z13
+	VMOVAPS      Z6, Z13
 	VFMADD231PD  Z14, Z12, Z13
-	VMOVUPS      (DX)(DI*1), Z14
-	VMOVUPS      64(DX)(DI*1), Z16
-	VMOVAPS      Z15, Z15
-	VFMADD231PD  Z14, Z1, Z15
-	VMOVAPS      Z13, Z13
-	VFMADD231PD  Z16, Z1, Z13
-	VMOVUPS      Z15, (DX)(DI*1)
-	VMOVUPS      Z13, 64(DX)(DI*1)
-	VMOVAPS      Z8, Z14
-	VFMADD231PD  Z6, Z11, Z14
-	VMOVAPS      Z8, Z11
-	VFMADD231PD  Z6, Z12, Z11
-	VMOVUPS      (CX)(DI*1), Z12
+	VMOVUPS      (CX)(DI*1), Z14
 	VMOVUPS      64(CX)(DI*1), Z16
+	VMOVAPS      Z15, Z15
+	VFMADD231PD  Z14, Z2, Z15
+	VMOVAPS      Z13, Z13
+	VFMADD231PD  Z16, Z2, Z13
+	VMOVUPS      Z15, (CX)(DI*1)
+	VMOVUPS      Z13, 64(CX)(DI*1)
+	VMOVAPS      Z5, Z14
+	VFMADD231PD  Z1, Z11, Z14
+	VMOVAPS      Z5, Z11
+	VFMADD231PD  Z1, Z12, Z11
+	VMOVUPS      (AX)(DI*1), Z12
+	VMOVUPS      64(AX)(DI*1), Z16
 	VMOVAPS      Z14, Z14
 	VFMADD231PD  Z12, Z0, Z14
 	VMOVAPS      Z11, Z11
 	VFMADD231PD  Z16, Z0, Z11
-	VSUBPD       Z8, Z14, Z12
-	VSUBPD       Z8, Z11, Z11
-	VMOVUPS      Z12, (CX)(DI*1)
-	VMOVUPS      Z11, 64(CX)(DI*1)
+	VSUBPD       Z5, Z14, Z12
+	VSUBPD       Z5, Z11, Z11
+	VMOVUPS      Z12, (AX)(DI*1)
+	VMOVUPS      Z11, 64(AX)(DI*1)
 	VRSQRT14PD   Z15, Z14
 	VRSQRT14PD   Z13, Z16
 	VMULPD       Z14, Z15, Z15
 	VMULPD       Z16, Z13, Z13
-	VMULPD       Z10, Z14, Z14
-	VMULPD       Z10, Z16, Z16
-	VMOVAPS      Z10, Z17
+	VMULPD       Z7, Z14, Z14
+	VMULPD       Z7, Z16, Z16
+	VMOVAPS      Z7, Z17
 	VFNMADD231PD Z14, Z15, Z17
-	VMOVAPS      Z10, Z18
+	VMOVAPS      Z7, Z18
 	VFNMADD231PD Z16, Z13, Z18
 	VMOVAPS      Z15, Z19
 	VFMADD231PD  Z17, Z15, Z19
@@ -14198,19 +15203,19 @@ loop5:
 	VFMADD231PD  Z17, Z14, Z13
 	VMOVAPS      Z16, Z14
 	VFMADD231PD  Z18, Z16, Z14
-	VMOVAPS      Z10, Z16
+	VMOVAPS      Z7, Z16
 	VFNMADD231PD Z13, Z19, Z16
-	VMOVAPS      Z10, Z13
+	VMOVAPS      Z7, Z13
 	VFNMADD231PD Z14, Z15, Z13
 	VMOVAPS      Z19, Z14
 	VFMADD231PD  Z16, Z19, Z14
 	VMOVAPS      Z15, Z16
 	VFMADD231PD  Z13, Z15, Z16
-	VADDPD       Z3, Z14, Z13
-	VADDPD       Z3, Z16, Z14
+	VADDPD       Z4, Z14, Z13
+	VADDPD       Z4, Z16, Z14
 	VDIVPD       Z13, Z12, Z12
 	VRCP14PD     Z14, Z13
-	VMOVAPS      Z5, Z15
+	VMOVAPS      Z8, Z15
 	VFNMADD231PD Z14, Z13, Z15
 	VMOVAPS      Z13, Z16
 	VFMADD231PD  Z15, Z13, Z16
@@ -14219,16 +15224,16 @@ loop5:
 	VFNMADD231PD Z14, Z13, Z11
 	VMOVAPS      Z13, Z13
 	VFMADD231PD  Z11, Z16, Z13
-	VMOVUPS      (AX)(DI*1), Z11
-	VMOVUPS      64(AX)(DI*1), Z14
-	VMULPD       Z11, Z4, Z11
-	VMULPD       Z14, Z4, Z14
+	VMOVUPS      (BX)(DI*1), Z11
+	VMULPD       Z11, Z10, Z11
 	VMOVAPS      Z11, Z11
-	VFNMADD231PD Z12, Z2, Z11
-	VMOVAPS      Z14, Z12
-	VFNMADD231PD Z13, Z2, Z12
-	VMOVUPS      Z11, (AX)(DI*1)
-	VMOVUPS      Z12, 64(AX)(DI*1)
+	VFNMADD231PD Z12, Z9, Z11
+	VMOVUPS      Z11, (BX)(DI*1)
+	VMOVUPS      64(BX)(DI*1), Z11
+	VMULPD       Z11, Z10, Z11
+	VMOVAPS      Z11, Z11
+	VFNMADD231PD Z13, Z9, Z11
+	VMOVUPS      Z11, 64(BX)(DI*1)
 	ADDQ         $0x00000080, DI
 	SUBQ         $0x00000080, SI
 	CMPQ         SI, $0x00000080
@@ -14239,41 +15244,41 @@ done6:
 	JL   done8
 
 loop7:
-	VMOVUPS      (BX)(DI*1), Z5
-	VMULPD       Z7, Z5, Z11
-	VMOVAPS      Z9, Z12
-	VFMADD231PD  Z11, Z5, Z12
-	VMOVUPS      (DX)(DI*1), Z11
+	VMOVUPS      (DX)(DI*1), Z8
+	VMULPD       Z3, Z8, Z11
+	VMOVAPS      Z6, Z12
+	VFMADD231PD  Z11, Z8, Z12
+	VMOVUPS      (CX)(DI*1), Z11
 	VMOVAPS      Z12, Z12
-	VFMADD231PD  Z11, Z1, Z12
-	VMOVUPS      Z12, (DX)(DI*1)
-	VMOVAPS      Z8, Z11
-	VFMADD231PD  Z6, Z5, Z11
-	VMOVUPS      (CX)(DI*1), Z5
+	VFMADD231PD  Z11, Z2, Z12
+	VMOVUPS      Z12, (CX)(DI*1)
+	VMOVAPS      Z5, Z11
+	VFMADD231PD  Z1, Z8, Z11
+	VMOVUPS      (AX)(DI*1), Z8
 	VMOVAPS      Z11, Z11
-	VFMADD231PD  Z5, Z0, Z11
-	VSUBPD       Z8, Z11, Z5
-	VMOVUPS      Z5, (CX)(DI*1)
+	VFMADD231PD  Z8, Z0, Z11
+	VSUBPD       Z5, Z11, Z8
+	VMOVUPS      Z8, (AX)(DI*1)
 	VRSQRT14PD   Z12, Z11
 	VMULPD       Z11, Z12, Z12
-	VMULPD       Z10, Z11, Z11
-	VMOVAPS      Z10, Z13
+	VMULPD       Z7, Z11, Z11
+	VMOVAPS      Z7, Z13
 	VFNMADD231PD Z11, Z12, Z13
 	VMOVAPS      Z12, Z14
 	VFMADD231PD  Z13, Z12, Z14
 	VMOVAPS      Z11, Z12
 	VFMADD231PD  Z13, Z11, Z12
-	VMOVAPS      Z10, Z11
+	VMOVAPS      Z7, Z11
 	VFNMADD231PD Z12, Z14, Z11
 	VMOVAPS      Z14, Z12
 	VFMADD231PD  Z11, Z14, Z12
-	VADDPD       Z3, Z12, Z11
-	VDIVPD       Z11, Z5, Z5
-	VMOVUPS      (AX)(DI*1), Z11
-	VMULPD       Z11, Z4, Z11
+	VADDPD       Z4, Z12, Z11
+	VDIVPD       Z11, Z8, Z8
+	VMOVUPS      (BX)(DI*1), Z11
+	VMULPD       Z11, Z10, Z11
 	VMOVAPS      Z11, Z11
-	VFNMADD231PD Z5, Z2, Z11
-	VMOVUPS      Z11, (AX)(DI*1)
+	VFNMADD231PD Z8, Z9, Z11
+	VMOVUPS      Z11, (BX)(DI*1)
 	ADDQ         $0x00000040, DI
 	SUBQ         $0x00000040, SI
 	CMPQ         SI, $0x00000040
@@ -14289,126 +15294,660 @@ done8:
 	MOVQ         $0x0000ffff, R8
 	BZHIQ        SI, R8, R8
 	KMOVW        R8, K1
-	VMOVUPD.Z    (BX)(DI*1), K1, Z5
-	VMULPD       Z7, Z5, Z7
-	VMOVAPS      Z9, Z9
-	VFMADD231PD  Z7, Z5, Z9
-	VMOVUPD.Z    (DX)(DI*1), K1, Z7
-	VMOVAPS      Z9, Z9
-	VFMADD231PD  Z7, Z1, Z9
-	VMOVUPD      Z9, K1, (DX)(DI*1)
-	VMOVAPS      Z8, Z1
-	VFMADD231PD  Z6, Z5, Z1
-	VMOVUPD.Z    (CX)(DI*1), K1, Z5
-	VMOVAPS      Z1, Z1
-	VFMADD231PD  Z5, Z0, Z1
-	VSUBPD       Z8, Z1, Z0
-	VMOVUPD      Z0, K1, (CX)(DI*1)
-	VRSQRT14PD   Z9, Z1
-	VMULPD       Z1, Z9, Z5
-	VMULPD       Z10, Z1, Z1
-	VMOVAPS      Z10, Z6
-	VFNMADD231PD Z1, Z5, Z6
-	VMOVAPS      Z5, Z7
-	VFMADD231PD  Z6, Z5, Z7
-	VMOVAPS      Z1, Z5
-	VFMADD231PD  Z6, Z1, Z5
-	VMOVAPS      Z10, Z1
-	VFNMADD231PD Z5, Z7, Z1
-	VMOVAPS      Z7, Z5
-	VFMADD231PD  Z1, Z7, Z5
-	VADDPD       Z3, Z5, Z1
-	VDIVPD       Z1, Z0, Z0
+	VMOVUPD.Z    (DX)(DI*1), K1, Z8
+	VMULPD       Z3, Z8, Z3
+	VMOVAPS      Z6, Z6
+	VFMADD231PD  Z3, Z8, Z6
+	VMOVUPD.Z    (CX)(DI*1), K1, Z3
+	VMOVAPS      Z6, Z6
+	VFMADD231PD  Z3, Z2, Z6
+	VMOVUPD      Z6, K1, (CX)(DI*1)
+	VMOVAPS      Z5, Z2
+	VFMADD231PD  Z1, Z8, Z2
 	VMOVUPD.Z    (AX)(DI*1), K1, Z1
-	VMULPD       Z1, Z4, Z1
+	VMOVAPS      Z2, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VSUBPD       Z5, Z2, Z0
+	VMOVUPD      Z0, K1, (AX)(DI*1)
+	VRSQRT14PD   Z6, Z1
+	VMULPD       Z1, Z6, Z2
+	VMULPD       Z7, Z1, Z1
+	VMOVAPS      Z7, Z3
+	VFNMADD231PD Z1, Z2, Z3
+	VMOVAPS      Z2, Z5
+	VFMADD231PD  Z3, Z2, Z5
+	VMOVAPS      Z1, Z2
+	VFMADD231PD  Z3, Z1, Z2
+	VMOVAPS      Z7, Z1
+	VFNMADD231PD Z2, Z5, Z1
+	VMOVAPS      Z5, Z2
+	VFMADD231PD  Z1, Z5, Z2
+	VADDPD       Z4, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVUPD.Z    (BX)(DI*1), K1, Z1
+	VMULPD       Z1, Z10, Z1
 	VMOVAPS      Z1, Z1
-	VFNMADD231PD Z0, Z2, Z1
-	VMOVUPD      Z1, K1, (AX)(DI*1)
+	VFNMADD231PD Z0, Z9, Z1
+	VMOVUPD      Z1, K1, (BX)(DI*1)
 
 skip9:
 	JMP done1
 
 next2:
+	CMPQ AX, $0x00000024
+	JNE  next10
+
+	// AVX-512, float32
+	MOVQ         numbers+72(FP), AX
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 4(AX), Z1
+	VBROADCASTSS 8(AX), Z2
+	VBROADCASTSS 12(AX), Z3
+	VBROADCASTSS 16(AX), Z4
+	VBROADCASTSS const26901d7d26901d7d<>+0(SB), Z5
+	VBROADCASTSS const0da242600da24260<>+0(SB), Z6
+	VBROADCASTSS const3f0000003f000000<>+0(SB), Z7
+	VBROADCASTSS const3f8000003f800000<>+0(SB), Z8
+	MOVQ         m+32(FP), AX
+	MOVQ         v+40(FP), CX
+	MOVQ         grad+24(FP), DX
+	MOVQ         theta+8(FP), BX
+	VBROADCASTSD rate+56(FP), Z8
+	VBROADCASTSD keep+64(FP), Z10
+	MOVQ         mirror+16(FP), SI
+	MOVQ         n+48(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000100
+	JL           done12
+
+loop11:
+	VMOVUPS       (DX)(R8*1), Z11
+	VMOVUPS       64(DX)(R8*1), Z12
+	VMOVUPS       128(DX)(R8*1), Z13
+	VMOVUPS       192(DX)(R8*1), Z14
+	VMULPS        Z3, Z11, Z15
+	VMULPS        Z3, Z12, Z16
+	VMULPS        Z3, Z13, Z17
+	VMULPS        Z3, Z14, Z18
+	VMOVAPS       Z6, Z19
+	VFMADD231PS   Z15, Z11, Z19
+	VMOVAPS       Z6, Z15
+	VFMADD231PS   Z16, Z12, Z15
+	VMOVAPS       Z6, Z16
+	VFMADD231PS   Z17, Z13, Z16
+	VMOVAPS       Z6, Z17
+	VFMADD231PS   Z18, Z14, Z17
+	VMOVUPS       (CX)(R8*1), Z18
+	VMOVUPS       64(CX)(R8*1), Z20
+	VMOVUPS       128(CX)(R8*1), Z21
+	VMOVUPS       192(CX)(R8*1), Z22
+	VMOVAPS       Z19, Z19
+	VFMADD231PS   Z18, Z2, Z19
+	VMOVAPS       Z15, Z15
+	VFMADD231PS   Z20, Z2, Z15
+	VMOVAPS       Z16, Z16
+	VFMADD231PS   Z21, Z2, Z16
+	VMOVAPS       Z17, Z17
+	VFMADD231PS   Z22, Z2, Z17
+	VMOVUPS       Z19, (CX)(R8*1)
+	VMOVUPS       Z15, 64(CX)(R8*1)
+	VMOVUPS       Z16, 128(CX)(R8*1)
+	VMOVUPS       Z17, 192(CX)(R8*1)
+	VMOVAPS       Z5, Z18
+	VFMADD231PS   Z1, Z11, Z18
+	VMOVAPS       Z5, Z11
+	VFMADD231PS   Z1, Z12, Z11
+	VMOVAPS       Z5, Z12
+	VFMADD231PS   Z1, Z13, Z12
+	VMOVAPS       Z5, Z13
+	VFMADD231PS   Z1, Z14, Z13
+	VMOVUPS       (AX)(R8*1), Z14
+	VMOVUPS       64(AX)(R8*1), Z20
+	VMOVUPS       128(AX)(R8*1), Z21
+	VMOVUPS       192(AX)(R8*1), Z22
+	VMOVAPS       Z18, Z18
+	VFMADD231PS   Z14, Z0, Z18
+	VMOVAPS       Z11, Z11
+	VFMADD231PS   Z20, Z0, Z11
+	VMOVAPS       Z12, Z12
+	VFMADD231PS   Z21, Z0, Z12
+	VMOVAPS       Z13, Z13
+	VFMADD231PS   Z22, Z0, Z13
+	VSUBPS        Z5, Z18, Z14
+	VSUBPS        Z5, Z11, Z11
+	VSUBPS        Z5, Z12, Z12
+	VSUBPS        Z5, Z13, Z13
+	VMOVUPS       Z14, (AX)(R8*1)
+	VMOVUPS       Z11, 64(AX)(R8*1)
+	VMOVUPS       Z12, 128(AX)(R8*1)
+	VMOVUPS       Z13, 192(AX)(R8*1)
+	VRSQRT14PS    Z19, Z18
+	VRSQRT14PS    Z15, Z20
+	VRSQRT14PS    Z16, Z21
+	VRSQRT14PS    Z17, Z22
+	VMULPS        Z18, Z19, Z19
+	VMULPS        Z20, Z15, Z15
+	VMULPS        Z21, Z16, Z16
+	VMULPS        Z22, Z17, Z17
+	VMULPS        Z7, Z18, Z18
+	VMULPS        Z7, Z20, Z20
+	VMULPS        Z7, Z21, Z21
+	VMULPS        Z7, Z22, Z22
+	VMOVAPS       Z7, Z23
+	VFNMADD231PS  Z18, Z19, Z23
+	VMOVAPS       Z7, Z18
+	VFNMADD231PS  Z20, Z15, Z18
+	VMOVAPS       Z7, Z20
+	VFNMADD231PS  Z21, Z16, Z20
+	VMOVAPS       Z7, Z21
+	VFNMADD231PS  Z22, Z17, Z21
+	VMOVAPS       Z19, Z22
+	VFMADD231PS   Z23, Z19, Z22
+	VMOVAPS       Z15, Z19
+	VFMADD231PS   Z18, Z15, Z19
+	VMOVAPS       Z16, Z15
+	VFMADD231PS   Z20, Z16, Z15
+	VMOVAPS       Z17, Z16
+	VFMADD231PS   Z21, Z17, Z16
+	VADDPS        Z4, Z22, Z17
+	VADDPS        Z4, Z19, Z18
+	VADDPS        Z4, Z15, Z15
+	VADDPS        Z4, Z16, Z16
+	VDIVPS        Z17, Z14, Z14
+	VDIVPS        Z18, Z11, Z11
+	VRCP14PS      Z15, Z17
+	VRCP14PS      Z16, Z18
+	VMULPS        Z17, Z12, Z19
+	VMULPS        Z18, Z13, Z20
+	VMOVAPS       Z12, Z12
+	VFNMADD231PS  Z15, Z19, Z12
+	VMOVAPS       Z13, Z13
+	VFNMADD231PS  Z16, Z20, Z13
+	VMOVAPS       Z19, Z15
+	VFMADD231PS   Z12, Z17, Z15
+	VMOVAPS       Z20, Z12
+	VFMADD231PS   Z13, Z18, Z12
+	VMOVAPS       Y14, Y9
+	VEXTRACTF64X4 $0x01, Z14, Y13
+	VCVTPS2PD     Y9, Z14
+	VMOVUPS       (BX)(R8*2), Z16
+	VMULPD        Z16, Z10, Z16
+	VMOVAPS       Z16, Z16
+	VFNMADD231PD  Z14, Z8, Z16
+	VMOVUPS       Z16, (BX)(R8*2)
+	VCVTPD2PS     Z16, Y9
+	VCVTPS2PD     Y13, Z13
+	VMOVUPS       64(BX)(R8*2), Z14
+	VMULPD        Z14, Z10, Z14
+	VMOVAPS       Z14, Z14
+	VFNMADD231PD  Z13, Z8, Z14
+	VMOVUPS       Z14, 64(BX)(R8*2)
+	VCVTPD2PS     Z14, Y13
+	VINSERTF64X4  $0x01, Y13, Z9, Z13
+	VMOVAPS       Y11, Y9
+	VEXTRACTF64X4 $0x01, Z11, Y11
+	VCVTPS2PD     Y9, Z14
+	VMOVUPS       128(BX)(R8*2), Z16
+	VMULPD        Z16, Z10, Z16
+	VMOVAPS       Z16, Z16
+	VFNMADD231PD  Z14, Z8, Z16
+	VMOVUPS       Z16, 128(BX)(R8*2)
+	VCVTPD2PS     Z16, Y9
+	VCVTPS2PD     Y11, Z11
+	VMOVUPS       192(BX)(R8*2), Z14
+	VMULPD        Z14, Z10, Z14
+	VMOVAPS       Z14, Z14
+	VFNMADD231PD  Z11, Z8, Z14
+	VMOVUPS       Z14, 192(BX)(R8*2)
+	VCVTPD2PS     Z14, Y11
+	VINSERTF64X4  $0x01, Y11, Z9, Z11
+	VMOVAPS       Y15, Y9
+	VEXTRACTF64X4 $0x01, Z15, Y14
+	VCVTPS2PD     Y9, Z15
+	VMOVUPS       256(BX)(R8*2), Z16
+	VMULPD        Z16, Z10, Z16
+	VMOVAPS       Z16, Z16
+	VFNMADD231PD  Z15, Z8, Z16
+	VMOVUPS       Z16, 256(BX)(R8*2)
+	VCVTPD2PS     Z16, Y9
+	VCVTPS2PD     Y14, Z14
+	VMOVUPS       320(BX)(R8*2), Z15
+	VMULPD        Z15, Z10, Z15
+	VMOVAPS       Z15, Z15
+	VFNMADD231PD  Z14, Z8, Z15
+	VMOVUPS       Z15, 320(BX)(R8*2)
+	VCVTPD2PS     Z15, Y14
+	VINSERTF64X4  $0x01, Y14, Z9, Z14
+	VMOVAPS       Y12, Y9
+	VEXTRACTF64X4 $0x01, Z12, Y12
+	VCVTPS2PD     Y9, Z15
+	VMOVUPS       384(BX)(R8*2), Z16
+	VMULPD        Z16, Z10, Z16
+	VMOVAPS       Z16, Z16
+	VFNMADD231PD  Z15, Z8, Z16
+	VMOVUPS       Z16, 384(BX)(R8*2)
+	VCVTPD2PS     Z16, Y9
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       448(BX)(R8*2), Z15
+	VMULPD        Z15, Z10, Z15
+	VMOVAPS       Z15, Z15
+	VFNMADD231PD  Z12, Z8, Z15
+	VMOVUPS       Z15, 448(BX)(R8*2)
+	VCVTPD2PS     Z15, Y12
+	VINSERTF64X4  $0x01, Y12, Z9, Z12
+	VMOVUPS       Z13, (SI)(R8*1)
+	VMOVUPS       Z11, 64(SI)(R8*1)
+	VMOVUPS       Z14, 128(SI)(R8*1)
+	VMOVUPS       Z12, 192(SI)(R8*1)
+	ADDQ          $0x00000100, R8
+	SUBQ          $0x00000100, DI
+	CMPQ          DI, $0x00000100
+	JGE           loop11
+
+done12:
+	CMPQ DI, $0x00000080
+	JL   done14
+
+loop13:
+	VMOVUPS       (DX)(R8*1), Z11
+	VMOVUPS       64(DX)(R8*1), Z12
+	VMULPS        Z3, Z11, Z13
+	VMULPS        Z3, Z12, Z14
+	VMOVAPS       Z6, Z15
+	VFMADD231PS   Z13, Z11, Z15
+	VMOVAPS       Z6, Z13
+	VFMADD231PS   Z14, Z12, Z13
+	VMOVUPS       (CX)(R8*1), Z14
+	VMOVUPS       64(CX)(R8*1), Z16
+	VMOVAPS       Z15, Z15
+	VFMADD231PS   Z14, Z2, Z15
+	VMOVAPS       Z13, Z13
+	VFMADD231PS   Z16, Z2, Z13
+	VMOVUPS       Z15, (CX)(R8*1)
+	VMOVUPS       Z13, 64(CX)(R8*1)
+	VMOVAPS       Z5, Z14
+	VFMADD231PS   Z1, Z11, Z14
+	VMOVAPS       Z5, Z11
+	VFMADD231PS   Z1, Z12, Z11
+	VMOVUPS       (AX)(R8*1), Z12
+	VMOVUPS       64(AX)(R8*1), Z16
+	VMOVAPS       Z14, Z14
+	VFMADD231PS   Z12, Z0, Z14
+	VMOVAPS       Z11, Z11
+	VFMADD231PS   Z16, Z0, Z11
+	VSUBPS        Z5, Z14, Z12
+	VSUBPS        Z5, Z11, Z11
+	VMOVUPS       Z12, (AX)(R8*1)
+	VMOVUPS       Z11, 64(AX)(R8*1)
+	VRSQRT14PS    Z15, Z14
+	VRSQRT14PS    Z13, Z16
+	VMULPS        Z14, Z15, Z15
+	VMULPS        Z16, Z13, Z13
+	VMULPS        Z7, Z14, Z14
+	VMULPS        Z7, Z16, Z16
+	VMOVAPS       Z7, Z17
+	VFNMADD231PS  Z14, Z15, Z17
+	VMOVAPS       Z7, Z14
+	VFNMADD231PS  Z16, Z13, Z14
+	VMOVAPS       Z15, Z16
+	VFMADD231PS   Z17, Z15, Z16
+	VMOVAPS       Z13, Z15
+	VFMADD231PS   Z14, Z13, Z15
+	VADDPS        Z4, Z16, Z13
+	VADDPS        Z4, Z15, Z14
+	VDIVPS        Z13, Z12, Z12
+	VRCP14PS      Z14, Z13
+	VMULPS        Z13, Z11, Z15
+	VMOVAPS       Z11, Z11
+	VFNMADD231PS  Z14, Z15, Z11
+	VMOVAPS       Z15, Z14
+	VFMADD231PS   Z11, Z13, Z14
+	VMOVAPS       Y12, Y9
+	VEXTRACTF64X4 $0x01, Z12, Y11
+	VCVTPS2PD     Y9, Z12
+	VMOVUPS       (BX)(R8*2), Z13
+	VMULPD        Z13, Z10, Z13
+	VMOVAPS       Z13, Z13
+	VFNMADD231PD  Z12, Z8, Z13
+	VMOVUPS       Z13, (BX)(R8*2)
+	VCVTPD2PS     Z13, Y9
+	VCVTPS2PD     Y11, Z11
+	VMOVUPS       64(BX)(R8*2), Z12
+	VMULPD        Z12, Z10, Z12
+	VMOVAPS       Z12, Z12
+	VFNMADD231PD  Z11, Z8, Z12
+	VMOVUPS       Z12, 64(BX)(R8*2)
+	VCVTPD2PS     Z12, Y11
+	VINSERTF64X4  $0x01, Y11, Z9, Z11
+	VMOVAPS       Y14, Y9
+	VEXTRACTF64X4 $0x01, Z14, Y12
+	VCVTPS2PD     Y9, Z13
+	VMOVUPS       128(BX)(R8*2), Z14
+	VMULPD        Z14, Z10, Z14
+	VMOVAPS       Z14, Z14
+	VFNMADD231PD  Z13, Z8, Z14
+	VMOVUPS       Z14, 128(BX)(R8*2)
+	VCVTPD2PS     Z14, Y9
+	VCVTPS2PD     Y12, Z12
+	VMOVUPS       192(BX)(R8*2), Z13
+	VMULPD        Z13, Z10, Z13
+	VMOVAPS       Z13, Z13
+	VFNMADD231PD  Z12, Z8, Z13
+	VMOVUPS       Z13, 192(BX)(R8*2)
+	VCVTPD2PS     Z13, Y12
+	VINSERTF64X4  $0x01, Y12, Z9, Z12
+	VMOVUPS       Z11, (SI)(R8*1)
+	VMOVUPS       Z12, 64(SI)(R8*1)
+	ADDQ          $0x00000080, R8
+	SUBQ          $0x00000080, DI
+	CMPQ          DI, $0x00000080
+	JGE           loop13
+
+done14:
+	CMPQ DI, $0x00000040
+	JL   done16
+
+loop15:
+	VMOVUPS       (DX)(R8*1), Z11
+	VMULPS        Z3, Z11, Z12
+	VMOVAPS       Z6, Z13
+	VFMADD231PS   Z12, Z11, Z13
+	VMOVUPS       (CX)(R8*1), Z12
+	VMOVAPS       Z13, Z13
+	VFMADD231PS   Z12, Z2, Z13
+	VMOVUPS       Z13, (CX)(R8*1)
+	VMOVAPS       Z5, Z12
+	VFMADD231PS   Z1, Z11, Z12
+	VMOVUPS       (AX)(R8*1), Z11
+	VMOVAPS       Z12, Z12
+	VFMADD231PS   Z11, Z0, Z12
+	VSUBPS        Z5, Z12, Z11
+	VMOVUPS       Z11, (AX)(R8*1)
+	VRSQRT14PS    Z13, Z12
+	VMULPS        Z12, Z13, Z13
+	VMULPS        Z7, Z12, Z12
+	VMOVAPS       Z7, Z14
+	VFNMADD231PS  Z12, Z13, Z14
+	VMOVAPS       Z13, Z12
+	VFMADD231PS   Z14, Z13, Z12
+	VADDPS        Z4, Z12, Z12
+	VDIVPS        Z12, Z11, Z11
+	VMOVAPS       Y11, Y9
+	VEXTRACTF64X4 $0x01, Z11, Y11
+	VCVTPS2PD     Y9, Z12
+	VMOVUPS       (BX)(R8*2), Z13
+	VMULPD        Z13, Z10, Z13
+	VMOVAPS       Z13, Z13
+	VFNMADD231PD  Z12, Z8, Z13
+	VMOVUPS       Z13, (BX)(R8*2)
+	VCVTPD2PS     Z13, Y9
+	VCVTPS2PD     Y11, Z11
+	VMOVUPS       64(BX)(R8*2), Z12
+	VMULPD        Z12, Z10, Z12
+	VMOVAPS       Z12, Z12
+	VFNMADD231PD  Z11, Z8, Z12
+	VMOVUPS       Z12, 64(BX)(R8*2)
+	VCVTPD2PS     Z12, Y11
+	VINSERTF64X4  $0x01, Y11, Z9, Z11
+	VMOVUPS       Z11, (SI)(R8*1)
+	ADDQ          $0x00000040, R8
+	SUBQ          $0x00000040, DI
+	CMPQ          DI, $0x00000040
+	JGE           loop15
+
+done16:
+	TESTQ         DI, DI
+	JZ            skip17
+	DECQ          DI
+	ANDQ          $0x0000003f, DI
+	SHRQ          $0x02, DI
+	INCQ          DI
+	MOVQ          $0x0000ffff, R9
+	BZHIQ         DI, R9, R9
+	KMOVW         R9, K1
+	VMOVUPS.Z     (DX)(R8*1), K1, Z11
+	VMULPS        Z3, Z11, Z3
+	VMOVAPS       Z6, Z6
+	VFMADD231PS   Z3, Z11, Z6
+	VMOVUPS.Z     (CX)(R8*1), K1, Z3
+	VMOVAPS       Z6, Z6
+	VFMADD231PS   Z3, Z2, Z6
+	VMOVUPS       Z6, K1, (CX)(R8*1)
+	VMOVAPS       Z5, Z2
+	VFMADD231PS   Z1, Z11, Z2
+	VMOVUPS.Z     (AX)(R8*1), K1, Z1
+	VMOVAPS       Z2, Z2
+	VFMADD231PS   Z1, Z0, Z2
+	VSUBPS        Z5, Z2, Z0
+	VMOVUPS       Z0, K1, (AX)(R8*1)
+	VRSQRT14PS    Z6, Z1
+	VMULPS        Z1, Z6, Z2
+	VMULPS        Z7, Z1, Z1
+	VMOVAPS       Z7, Z3
+	VFNMADD231PS  Z1, Z2, Z3
+	VMOVAPS       Z2, Z1
+	VFMADD231PS   Z3, Z2, Z1
+	VADDPS        Z4, Z1, Z1
+	VDIVPS        Z1, Z0, Z0
+	KSHIFTRW      $0x08, K1, K2
+	VMOVAPS       Y0, Y1
+	VEXTRACTF64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y1, Z1
+	VMOVUPD.Z     (BX)(R8*2), K1, Z2
+	VMULPD        Z2, Z10, Z2
+	VMOVAPS       Z2, Z2
+	VFNMADD231PD  Z1, Z8, Z2
+	VMOVUPD       Z2, K1, (BX)(R8*2)
+	VCVTPD2PS     Z2, Y9
+	VCVTPS2PD     Y0, Z0
+	VMOVUPD.Z     64(BX)(R8*2), K2, Z1
+	VMULPD        Z1, Z10, Z1
+	VMOVAPS       Z1, Z1
+	VFNMADD231PD  Z0, Z8, Z1
+	VMOVUPD       Z1, K2, 64(BX)(R8*2)
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z9, Z0
+	VMOVUPS       Z0, K1, (SI)(R8*1)
+
+skip17:
+	JMP done1
+
+next10:
+	CMPQ AX, $0x00000018
+	JNE  next18
+
 	// AVX2, float64
-	MOVQ         step+48(FP), AX
+	MOVQ         numbers+72(FP), AX
 	VBROADCASTSD (AX), Y0
 	VBROADCASTSD 8(AX), Y1
 	VBROADCASTSD 16(AX), Y2
 	VBROADCASTSD 24(AX), Y3
 	VBROADCASTSD 32(AX), Y4
-	VMOVUPS      const3ff0000000000000<>+0(SB), Y5
-	VSUBPD       Y0, Y5, Y6
-	VSUBPD       Y1, Y5, Y5
-	MOVQ         theta+8(FP), AX
-	MOVQ         m+16(FP), CX
-	MOVQ         v+24(FP), DX
-	MOVQ         grad+32(FP), BX
-	MOVQ         n+40(FP), SI
+	MOVQ         m+32(FP), AX
+	MOVQ         v+40(FP), CX
+	MOVQ         grad+24(FP), DX
+	MOVQ         theta+8(FP), BX
+	VBROADCASTSD rate+56(FP), Y5
+	VBROADCASTSD keep+64(FP), Y6
+	MOVQ         n+48(FP), SI
 	MOVQ         $0x00000000, DI
 	CMPQ         SI, $0x00000020
-	JL           done11
+	JL           done20
 
-loop10:
-	VMOVUPS      (BX)(DI*1), Y7
-	VMULPD       Y5, Y7, Y8
+loop19:
+	VMOVUPS      (DX)(DI*1), Y7
+	VMULPD       Y3, Y7, Y8
 	VMOVAPS      const01a56e1fc2f8f359<>+0(SB), Y9
 	VFMADD231PD  Y8, Y7, Y9
-	VMOVUPS      (DX)(DI*1), Y8
+	VMOVUPS      (CX)(DI*1), Y8
 	VMOVAPS      Y9, Y9
-	VFMADD231PD  Y8, Y1, Y9
-	VMOVUPS      Y9, (DX)(DI*1)
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPS      Y9, (CX)(DI*1)
 	VMOVAPS      const20ca2fe76a3f9475<>+0(SB), Y8
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPS      (CX)(DI*1), Y7
+	VFMADD231PD  Y1, Y7, Y8
+	VMOVUPS      (AX)(DI*1), Y7
 	VMOVAPS      Y8, Y8
 	VFMADD231PD  Y7, Y0, Y8
 	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y8, Y7
-	VMOVUPS      Y7, (CX)(DI*1)
+	VMOVUPS      Y7, (AX)(DI*1)
 	VSQRTPD      Y9, Y8
-	VADDPD       Y3, Y8, Y8
+	VADDPD       Y4, Y8, Y8
 	VDIVPD       Y8, Y7, Y7
-	VMOVUPS      (AX)(DI*1), Y8
-	VMULPD       Y8, Y4, Y8
+	VMOVUPS      (BX)(DI*1), Y8
+	VMULPD       Y8, Y6, Y8
 	VMOVAPS      Y8, Y8
-	VFNMADD231PD Y7, Y2, Y8
-	VMOVUPS      Y8, (AX)(DI*1)
+	VFNMADD231PD Y7, Y5, Y8
+	VMOVUPS      Y8, (BX)(DI*1)
 	ADDQ         $0x00000020, DI
 	SUBQ         $0x00000020, SI
 	CMPQ         SI, $0x00000020
-	JGE          loop10
+	JGE          loop19
 
-done11:
+done20:
 	TESTQ        SI, SI
-	JZ           skip12
+	JZ           skip21
 	NEGQ         SI
 	ANDQ         $0x0000001f, SI
 	LEAQ         mask<>+0(SB), R8
 	VMOVUPS      (R8)(SI*1), Y7
-	VMASKMOVPD   (BX)(DI*1), Y7, Y8
-	VMULPD       Y5, Y8, Y5
+	VMASKMOVPD   (DX)(DI*1), Y7, Y8
+	VMULPD       Y3, Y8, Y3
 	VMOVAPS      const01a56e1fc2f8f359<>+0(SB), Y9
-	VFMADD231PD  Y5, Y8, Y9
-	VMASKMOVPD   (DX)(DI*1), Y7, Y5
+	VFMADD231PD  Y3, Y8, Y9
+	VMASKMOVPD   (CX)(DI*1), Y7, Y3
 	VMOVAPS      Y9, Y9
-	VFMADD231PD  Y5, Y1, Y9
-	VMASKMOVPD   Y9, Y7, (DX)(DI*1)
-	VMOVAPS      const20ca2fe76a3f9475<>+0(SB), Y1
-	VFMADD231PD  Y6, Y8, Y1
-	VMASKMOVPD   (CX)(DI*1), Y7, Y5
-	VMOVAPS      Y1, Y1
-	VFMADD231PD  Y5, Y0, Y1
-	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y1, Y0
-	VMASKMOVPD   Y0, Y7, (CX)(DI*1)
-	VSQRTPD      Y9, Y1
-	VADDPD       Y3, Y1, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y9
+	VMASKMOVPD   Y9, Y7, (CX)(DI*1)
+	VMOVAPS      const20ca2fe76a3f9475<>+0(SB), Y2
+	VFMADD231PD  Y1, Y8, Y2
 	VMASKMOVPD   (AX)(DI*1), Y7, Y1
-	VMULPD       Y1, Y4, Y1
+	VMOVAPS      Y2, Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VSUBPD       const20ca2fe76a3f9475<>+0(SB), Y2, Y0
+	VMASKMOVPD   Y0, Y7, (AX)(DI*1)
+	VSQRTPD      Y9, Y1
+	VADDPD       Y4, Y1, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMASKMOVPD   (BX)(DI*1), Y7, Y1
+	VMULPD       Y1, Y6, Y1
 	VMOVAPS      Y1, Y1
-	VFNMADD231PD Y0, Y2, Y1
-	VMASKMOVPD   Y1, Y7, (AX)(DI*1)
+	VFNMADD231PD Y0, Y5, Y1
+	VMASKMOVPD   Y1, Y7, (BX)(DI*1)
 
-skip12:
+skip21:
+	JMP done1
+
+next18:
+	// AVX2, float32
+	MOVQ         numbers+72(FP), AX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 4(AX), Y1
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	MOVQ         m+32(FP), AX
+	MOVQ         v+40(FP), CX
+	MOVQ         grad+24(FP), DX
+	MOVQ         theta+8(FP), BX
+	VBROADCASTSD rate+56(FP), Y5
+	VBROADCASTSD keep+64(FP), Y6
+	MOVQ         mirror+16(FP), SI
+	MOVQ         n+48(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000020
+	JL           done23
+
+loop22:
+	VMOVUPS      (DX)(R8*1), Y7
+	VMULPS       Y3, Y7, Y8
+	VMOVAPS      const0da242600da24260<>+0(SB), Y9
+	VFMADD231PS  Y8, Y7, Y9
+	VMOVUPS      (CX)(R8*1), Y8
+	VMOVAPS      Y9, Y9
+	VFMADD231PS  Y8, Y2, Y9
+	VMOVUPS      Y9, (CX)(R8*1)
+	VMOVAPS      const26901d7d26901d7d<>+0(SB), Y8
+	VFMADD231PS  Y1, Y7, Y8
+	VMOVUPS      (AX)(R8*1), Y7
+	VMOVAPS      Y8, Y8
+	VFMADD231PS  Y7, Y0, Y8
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y8, Y7
+	VMOVUPS      Y7, (AX)(R8*1)
+	VSQRTPS      Y9, Y8
+	VADDPS       Y4, Y8, Y8
+	VDIVPS       Y8, Y7, Y7
+	VMOVAPS      X7, X8
+	VEXTRACTF128 $0x01, Y7, X7
+	VCVTPS2PD    X8, Y8
+	VMOVUPS      (BX)(R8*2), Y9
+	VMULPD       Y9, Y6, Y9
+	VMOVAPS      Y9, Y9
+	VFNMADD231PD Y8, Y5, Y9
+	VMOVUPS      Y9, (BX)(R8*2)
+	VCVTPD2PSY   Y9, X10
+	VCVTPS2PD    X7, Y7
+	VMOVUPS      32(BX)(R8*2), Y8
+	VMULPD       Y8, Y6, Y8
+	VMOVAPS      Y8, Y8
+	VFNMADD231PD Y7, Y5, Y8
+	VMOVUPS      Y8, 32(BX)(R8*2)
+	VCVTPD2PSY   Y8, X7
+	VINSERTF128  $0x01, X7, Y10, Y7
+	VMOVUPS      Y7, (SI)(R8*1)
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000020, DI
+	CMPQ         DI, $0x00000020
+	JGE          loop22
+
+done23:
+	TESTQ        DI, DI
+	JZ           skip24
+	NEGQ         DI
+	ANDQ         $0x0000001f, DI
+	LEAQ         mask<>+0(SB), R9
+	VMOVUPS      (R9)(DI*1), Y7
+	VMASKMOVPS   (DX)(R8*1), Y7, Y8
+	VMULPS       Y3, Y8, Y3
+	VMOVAPS      const0da242600da24260<>+0(SB), Y9
+	VFMADD231PS  Y3, Y8, Y9
+	VMASKMOVPS   (CX)(R8*1), Y7, Y3
+	VMOVAPS      Y9, Y9
+	VFMADD231PS  Y3, Y2, Y9
+	VMASKMOVPS   Y9, Y7, (CX)(R8*1)
+	VMOVAPS      const26901d7d26901d7d<>+0(SB), Y2
+	VFMADD231PS  Y1, Y8, Y2
+	VMASKMOVPS   (AX)(R8*1), Y7, Y1
+	VMOVAPS      Y2, Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VSUBPS       const26901d7d26901d7d<>+0(SB), Y2, Y0
+	VMASKMOVPS   Y0, Y7, (AX)(R8*1)
+	VSQRTPS      Y9, Y1
+	VADDPS       Y4, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVAPS      X7, X1
+	VEXTRACTF128 $0x01, Y7, X2
+	VPMOVSXDQ    X1, Y1
+	VPMOVSXDQ    X2, Y2
+	VMOVAPS      X0, X3
+	VEXTRACTF128 $0x01, Y0, X0
+	VCVTPS2PD    X3, Y3
+	VMASKMOVPD   (BX)(R8*2), Y1, Y4
+	VMULPD       Y4, Y6, Y4
+	VMOVAPS      Y4, Y4
+	VFNMADD231PD Y3, Y5, Y4
+	VMASKMOVPD   Y4, Y1, (BX)(R8*2)
+	VCVTPD2PSY   Y4, X10
+	VCVTPS2PD    X0, Y0
+	VMASKMOVPD   32(BX)(R8*2), Y2, Y1
+	VMULPD       Y1, Y6, Y1
+	VMOVAPS      Y1, Y1
+	VFNMADD231PD Y0, Y5, Y1
+	VMASKMOVPD   Y1, Y2, 32(BX)(R8*2)
+	VCVTPD2PSY   Y1, X0
+	VINSERTF128  $0x01, X0, Y10, Y0
+	VMASKMOVPS   Y0, Y7, (SI)(R8*1)
+
+skip24:
 done1:
 	VZEROUPPER
 	RET
@@ -14418,3 +15957,9 @@ DATA const01a56e1fc2f8f359<>+8(SB)/8, $0x01a56e1fc2f8f359
 DATA const01a56e1fc2f8f359<>+16(SB)/8, $0x01a56e1fc2f8f359
 DATA const01a56e1fc2f8f359<>+24(SB)/8, $0x01a56e1fc2f8f359
 GLOBL const01a56e1fc2f8f359<>(SB), RODATA|NOPTR, $32
+
+DATA const0da242600da24260<>+0(SB)/8, $0x0da242600da24260
+DATA const0da242600da24260<>+8(SB)/8, $0x0da242600da24260
+DATA const0da242600da24260<>+16(SB)/8, $0x0da242600da24260
+DATA const0da242600da24260<>+24(SB)/8, $0x0da242600da24260
+GLOBL const0da242600da24260<>(SB), RODATA|NOPTR, $32

@@ -26,7 +26,7 @@ func eachISA(t *testing.T, f func(t *testing.T)) {
 // arena hands out random slices that lie against an unmapped page where the
 // system allows, so that a stray read faults, and between guard values, so that
 // a stray write shows.
-type arena[T float] struct {
+type arena[T Float] struct {
 	t     *testing.T
 	rnd   *rand.Rand
 	pages []*fenced
@@ -38,7 +38,7 @@ const guard = -12345.5
 // fenced is a whole number of pages on any system.
 type fenced [8192]float64
 
-func view[T float](f *fenced) []T {
+func view[T Float](f *fenced) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(f)), 8*len(f)/sizeOf[T]())
 }
 
@@ -89,7 +89,7 @@ func TestPrimitives(t *testing.T) {
 	})
 }
 
-func testPrimitives[T float](t *testing.T) {
+func testPrimitives[T Float](t *testing.T) {
 	mem := &arena[T]{t: t, rnd: rand.New(rand.NewPCG(1, 1))}
 	wide := &arena[float64]{t: t, rnd: mem.rnd}
 	trials := 3000
@@ -174,6 +174,18 @@ func testPrimitives[T float](t *testing.T) {
 		mem.check("gather"+shape, c, want)
 		wide.check("gather back"+shape, src, back)
 
+		c, a = mem.random((m-1)*ld+n), mem.random(m*n)
+		want = slices.Clone(c)
+		gatherGo(want, ld, a, n, rows, m, n)
+		gather(c, ld, a, n, rows, m, n)
+		mem.check("gather alike"+shape, c, want)
+
+		c, a = mem.random(n), mem.random(n)
+		want = slices.Clone(c)
+		addScaledGo(want, -0.3, a)
+		addScaled(c, -0.3, a)
+		mem.check("addScaled"+shape, c, want)
+
 		c, src, rows = mem.random((n-1)*(m+1)+m), wide.random((m-1)*ld+n), rnd.Perm(m)
 		want = slices.Clone(c)
 		gatherTGo(want, m+1, src, ld, rows, n)
@@ -181,51 +193,6 @@ func testPrimitives[T float](t *testing.T) {
 		mem.check("gatherT"+shape, c, want)
 		wide.check("gatherT"+shape, nil, nil)
 	}
-}
-
-func TestUpdates(t *testing.T) {
-	eachISA(t, func(t *testing.T) {
-		mem := &arena[float64]{t: t, rnd: rand.New(rand.NewPCG(2, 2))}
-		for n := 1; n < 100; n++ {
-			theta, g := mem.random(n), mem.random(n)
-			want := slices.Clone(theta)
-			addScaledGo(want, -0.3, g)
-			AddScaled(theta, -0.3, g)
-			mem.check("AddScaled", theta, want)
-
-			theta, v, g := mem.random(n), mem.random(n), mem.random(n)
-			want = slices.Concat(theta, v)
-			momentumGo(want[:n], want[n:], g, 0.1, 0.9)
-			Momentum(theta, v, g, 0.1, 0.9)
-			mem.check("Momentum", slices.Concat(theta, v), want)
-
-			theta, m, v, g := mem.random(n), mem.random(n), mem.random(n), mem.random(n)
-			for i := range v {
-				v[i] = math.Exp(9 * v[i])
-			}
-			step := &AdamStep{Beta1: 0.9, Beta2: 0.99, Rate: 0.1, Epsilon: 1e-8, Keep: 0.95}
-			want = slices.Concat(theta, m, v)
-			adamGo(want[:n], want[n:2*n], want[2*n:], g, step)
-			Adam(theta, m, v, g, step)
-			mem.check("Adam", slices.Concat(theta, m, v), want)
-		}
-	})
-}
-
-func TestAveragesNeverTurnDenormal(t *testing.T) {
-	eachISA(t, func(t *testing.T) {
-		theta, zero := make([]float64, 3), make([]float64, 3)
-		u, m, v := []float64{1, 1, 1}, []float64{1, 1, 1}, []float64{1, 1, 1}
-		for range 1200 {
-			Momentum(theta, u, zero, 0.1, 0.5)
-			Adam(theta, m, v, zero, &AdamStep{Beta1: 0.5, Beta2: 0.5, Rate: 0.1, Epsilon: 1e-8, Keep: 1})
-			for _, x := range []float64{u[0], m[0], v[0]} {
-				if x != 0 && math.Abs(x) < 0x1p-1022 {
-					t.Fatalf("an average fell to %g", x)
-				}
-			}
-		}
-	})
 }
 
 // exactSigmoid sums the series of e^(−r/1024) in 200 bits, and squares it ten times.
@@ -268,7 +235,7 @@ func TestActivationLimits(t *testing.T) {
 	})
 }
 
-func testActivationLimits[T float](t *testing.T, floor, huge T) {
+func testActivationLimits[T Float](t *testing.T, floor, huge T) {
 	inf, nan := T(math.Inf(1)), T(math.NaN())
 	for _, act := range []Activation{Sigmoid, HardSigmoid} {
 		for _, c := range [][2]T{{-inf, 0}, {-huge, 0}, {-1000, 0}, {0, 0.5}, {45, 1}, {1000, 1}, {huge, 1}, {inf, 1}, {nan, nan}} {

@@ -95,7 +95,7 @@ var inOrder = func() (rows [maxBlock]int) {
 
 // load copies n rows of x to dst: those listed in rows, which the caller has
 // checked, or else those from lo on. Only a matrix that is ByRows takes a list.
-func load[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
+func load[T Float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
 	switch {
 	case rows != nil:
 		gather(dst, ldd, x.Data, x.RowStride, rows, n, x.Cols)
@@ -111,7 +111,7 @@ func load[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
 }
 
 // loadT is like load, but makes each row a column of dst.
-func loadT[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
+func loadT[T Float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
 	switch {
 	case rows != nil:
 		gatherT(dst, ldd, x.Data, x.RowStride, rows, x.Cols)
@@ -124,7 +124,7 @@ func loadT[T float](dst []T, ldd int, x *Matrix, rows []int, lo, n int) {
 	}
 }
 
-func loadOpaque[T float](dst []T, rowStride, colStride int, x *Matrix, lo, n int) {
+func loadOpaque[T Float](dst []T, rowStride, colStride int, x *Matrix, lo, n int) {
 	for i := range n {
 		for j := range x.Cols {
 			dst[i*rowStride+j*colStride] = T(x.opaque.At(lo+i, j))

@@ -5,12 +5,9 @@ package kernel
 type plan struct {
 	firstJob uint64 // Tells plans apart.
 
-	net       Net
-	rows      int
-	isa       ISA
-	mayNarrow bool // Float32 is allowed.
-
-	wide bool // The arithmetic is in float64.
+	net  Net
+	rows int
+	isa  ISA
 
 	parts int     // The rows are cut into this many parts, whose sums are added in order.
 	block int     // A part goes through the passes this many rows at a time.
@@ -20,11 +17,10 @@ type plan struct {
 	// Usually the lanes of a vector run over the units. With few units most
 	// lanes would idle, so blocks are transposed and the lanes run over the rows.
 	few bool
-	// Packed says that θ is first copied, to align or convert it. In float32 the
-	// gradient is copied back as well.
+	// Packed says that W is first copied, to align its rows or to slice it.
 	packed bool
 
-	ldx, lda, ldw, ldg int // The row strides of a block of x, its activations, W and W's gradient.
+	ldx, lda, ldw int // The row strides of a block of x, its activations and W.
 }
 
 const (
@@ -39,24 +35,8 @@ const (
 	minSpawnWork = 600e3 // A job is worth waking a thread for.
 )
 
-// choosePlan takes float32, if it may, where that repays converting θ and the gradient.
-func choosePlan(net Net, rows int, mayNarrow bool) plan {
-	p := newPlan[float64](net, rows)
-	if mayNarrow {
-		perParameter := 0.4
-		if net.Len()*8 > l1Budget {
-			perParameter = 1.3
-		}
-		if q := newPlan[float32](net, rows); q.work+perParameter*float64(net.Len()) < p.work {
-			p = q
-		}
-	}
-	p.mayNarrow = mayNarrow
-	return p
-}
-
-func newPlan[T float](net Net, rows int) plan {
-	p := plan{net: net, rows: rows, isa: active, wide: sizeOf[T]() == 8}
+func newPlan[T Float](net Net, rows int) plan {
+	p := plan{net: net, rows: rows, isa: active}
 	width, size := lanes[T](), sizeOf[T]()
 	d, h := net.Inputs+1, net.Hidden
 
@@ -96,7 +76,7 @@ func newPlan[T float](net Net, rows int) plan {
 	if !p.few && active != Portable && h*size >= 8*sliceBytes && d >= 16 && partRows >= 24 {
 		p.slice = sliceBytes / size
 	}
-	p.ldx, p.ldw, p.ldg, p.lda = stride(d), h, h, stride(p.slice)
+	p.ldx, p.ldw, p.lda = stride(d), h, stride(p.slice)
 
 	// Each block reads W and its gradient anew, so many inputs want many rows.
 	perRow, least := p.ldx+p.lda, min(max(d, 16), 96, 1+(1<<26)/(d*h))
@@ -107,14 +87,10 @@ func newPlan[T float](net Net, rows int) plan {
 	blocks := (partRows + p.block - 1) / p.block
 	p.block = min(roundUp((partRows+blocks-1)/blocks, 8), partRows)
 
-	p.packed = !p.wide
 	if p.few {
 		p.ldx, p.lda = stride(p.block), stride(p.block)
-	} else if p.packed || p.slice < h || partRows >= 96 && p.lda != h {
+	} else if p.slice < h || partRows >= 96 && p.lda != h {
 		p.packed, p.ldw = true, p.lda
-		if !p.wide {
-			p.ldg = stride(h)
-		}
 	}
 	return p
 }

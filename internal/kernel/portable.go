@@ -7,7 +7,7 @@ import "math"
 
 // mulGo sets the m×n matrix c to a·b, or adds that to it. Element (i, p) of the
 // m×k matrix a is a[i*ai+p*ap], so a may be transposed.
-func mulGo[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
+func mulGo[T Float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, add bool) {
 	if !add {
 		for i := range m {
 			clear(c[i*ldc:][:n])
@@ -36,7 +36,7 @@ func mulGo[T float](c []T, ldc int, a []T, ai, ap int, b []T, ldb, m, n, k int, 
 	}
 }
 
-func addRows4x2[T float](c0, c1, a []T, ai, ap int, b []T, ldb int) {
+func addRows4x2[T Float](c0, c1, a []T, ai, ap int, b []T, ldb int) {
 	n := len(c0)
 	c1, b0, b1, b2, b3 := c1[:n], b[:n], b[ldb:][:n], b[2*ldb:][:n], b[3*ldb:][:n]
 	s0, s1, s2, s3 := a[0], a[ap], a[2*ap], a[3*ap]
@@ -48,7 +48,7 @@ func addRows4x2[T float](c0, c1, a []T, ai, ap int, b []T, ldb int) {
 	}
 }
 
-func addRows4[T float](c, a []T, ap int, b []T, ldb int) {
+func addRows4[T Float](c, a []T, ap int, b []T, ldb int) {
 	n := len(c)
 	b0, b1, b2, b3 := b[:n], b[ldb:][:n], b[2*ldb:][:n], b[3*ldb:][:n]
 	s0, s1, s2, s3 := a[0], a[ap], a[2*ap], a[3*ap]
@@ -57,7 +57,7 @@ func addRows4[T float](c, a []T, ap int, b []T, ldb int) {
 	}
 }
 
-func addRows2[T float](c []T, s0, s1 T, b0, b1 []T) {
+func addRows2[T Float](c []T, s0, s1 T, b0, b1 []T) {
 	b0, b1 = b0[:len(c)], b1[:len(c)]
 	for j := range c {
 		c[j] += s0*b0[j] + s1*b1[j]
@@ -65,7 +65,7 @@ func addRows2[T float](c []T, s0, s1 T, b0, b1 []T) {
 }
 
 // dotGo sets the m×n matrix c to a·bᵀ, or adds that to it. The rows of a and b have length k.
-func dotGo[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
+func dotGo[T Float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add bool) {
 	for i := range m {
 		dst, v := c[i*ldc:][:n], a[i*lda:][:k]
 		if !add {
@@ -81,7 +81,7 @@ func dotGo[T float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add
 	}
 }
 
-func addDots4[T float](dst *[4]T, v, b []T, ldb int) {
+func addDots4[T Float](dst *[4]T, v, b []T, ldb int) {
 	k := len(v)
 	b0, b1, b2, b3 := b[:k], b[ldb:][:k], b[2*ldb:][:k], b[3*ldb:][:k]
 	s0, s1, s2, s3 := dst[0], dst[1], dst[2], dst[3]
@@ -91,7 +91,7 @@ func addDots4[T float](dst *[4]T, v, b []T, ldb int) {
 	dst[0], dst[1], dst[2], dst[3] = s0, s1, s2, s3
 }
 
-func dotRow[T float](v, b []T) T {
+func dotRow[T Float](v, b []T) T {
 	var s0, s1 T // Two sums, so that one addition need not wait for the last.
 	b = b[:len(v)]
 	for p := 1; p < len(v); p += 2 {
@@ -104,7 +104,7 @@ func dotRow[T float](v, b []T) T {
 }
 
 // activateGo replaces each r in a by σ(r). Sigmoids are 0 below floor.
-func activateGo[T float](act Activation, a []T, floor T) {
+func activateGo[T Float](act Activation, a []T, floor T) {
 	switch act {
 	case Sigmoid:
 		sigmoidGo(a, floor)
@@ -124,7 +124,7 @@ func activateGo[T float](act Activation, a []T, floor T) {
 // eˣ is (even + odd)/(even − odd) to 9e-16, by Padé's [5/5] approximant. So
 //
 //	σ(r) = 1/(1 + 2ⁿe⁻ˣ) = (even + odd)/(even + odd + 2ⁿ(even − odd))
-func sigmoidGo[T float](a []T, floor T) {
+func sigmoidGo[T Float](a []T, floor T) {
 	const (
 		ceiling = 40                    // σ rounds to 1 from here on.
 		shifter = 0x1.8p52 + 1023       // Adding it leaves n + 1023 in the low bits.
@@ -154,7 +154,7 @@ func sigmoidGo[T float](a []T, floor T) {
 
 // chainGo applies the chain rule to a matrix of activations, in place: element
 // (i, j), which holds σ(r), becomes u[i]·v[j]·σ′(r).
-func chainGo[T float](act Activation, a []T, lda int, u, v []T) {
+func chainGo[T Float](act Activation, a []T, lda int, u, v []T) {
 	for i, u := range u {
 		row := a[i*lda:][:len(v)]
 		switch act {
@@ -179,7 +179,7 @@ func chainGo[T float](act Activation, a []T, lda int, u, v []T) {
 }
 
 // indicator returns 1 or 0, without a branch for the processor to mispredict.
-func indicator[T float](b bool) T {
+func indicator[T Float](b bool) T {
 	var i int
 	if b {
 		i = 1
@@ -189,11 +189,11 @@ func indicator[T float](b bool) T {
 
 // costs holds a Criterion's numbers in the order that the assembly reads them.
 // Factor turns a slope into the derivative of the loss by a prediction.
-type costs[T float] struct{ gain, lo, hi, half, factor T }
+type costs[T Float] struct{ gain, lo, hi, half, factor T }
 
 // residualsGo replaces each prediction in p by w·t·factor, and returns the sum
 // of w·t·(e − half·t), with e = y − p and t as in Criterion.
-func residualsGo[T float](p, y, w []T, c *costs[T]) T {
+func residualsGo[T Float](p, y, w []T, c *costs[T]) T {
 	var sum T
 	y, w = y[:len(p)], w[:len(p)]
 	for i := range p {
@@ -207,7 +207,7 @@ func residualsGo[T float](p, y, w []T, c *costs[T]) T {
 
 // gatherGo copies m rows of n values from src to dst: those listed in rows, or
 // the first m if that is nil.
-func gatherGo[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
+func gatherGo[D, S Float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
 	for i := range m {
 		row := i
 		if rows != nil {
@@ -221,7 +221,7 @@ func gatherGo[D, S float](dst []D, ldd int, src []S, lds int, rows []int, m, n i
 }
 
 // gatherTGo copies the first n values of each listed row of src to a column of dst.
-func gatherTGo[T float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
+func gatherTGo[T Float](dst []T, ldd int, src []float64, lds int, rows []int, n int) {
 	for j := range n {
 		to, from := dst[j*ldd:][:len(rows)], src[j:]
 		for i, row := range rows {
@@ -230,31 +230,9 @@ func gatherTGo[T float](dst []T, ldd int, src []float64, lds int, rows []int, n 
 	}
 }
 
-func addScaledGo[T float](dst []T, alpha T, s []T) {
+func addScaledGo[T Float](dst []T, alpha T, s []T) {
 	s = s[:len(dst)]
 	for i := range dst {
 		dst[i] += alpha * s[i]
-	}
-}
-
-// An average of gradients that are all zero decays into denormals and stays
-// there. Adding tiny and taking it away again rounds it off first.
-const tiny = 1e-150
-
-func momentumGo(theta, v, grad []float64, rate, mu float64) {
-	v, grad = v[:len(theta)], grad[:len(theta)]
-	for i := range theta {
-		v[i] = mu*v[i] + grad[i] + tiny - tiny
-		theta[i] -= rate * v[i]
-	}
-}
-
-func adamGo(theta, m, v, grad []float64, s *AdamStep) {
-	m, v, grad = m[:len(theta)], v[:len(theta)], grad[:len(theta)]
-	beta1, beta2, rate, epsilon, keep := s.Beta1, s.Beta2, s.Rate, s.Epsilon, s.Keep
-	for i, g := range grad {
-		m[i] = beta1*m[i] + (1-beta1)*g + tiny - tiny
-		v[i] = beta2*v[i] + ((1-beta2)*g*g + tiny*tiny)
-		theta[i] = keep*theta[i] - rate*m[i]/(math.Sqrt(v[i])+epsilon)
 	}
 }

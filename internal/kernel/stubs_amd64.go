@@ -42,14 +42,19 @@ func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte,
 // addScaledAsm is addScaledGo in assembly.
 //
 //go:noescape
-func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha float64)
+func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha *byte)
+
+// descendAsm is descendGo in assembly.
+//
+//go:noescape
+func descendAsm(variant int, theta *byte, mirror *byte, grad *byte, n int, rate float64)
 
 // momentumAsm is momentumGo in assembly.
 //
 //go:noescape
-func momentumAsm(variant int, theta *byte, v *byte, grad *byte, n int, rate float64, mu float64)
+func momentumAsm(variant int, theta *byte, mirror *byte, grad *byte, v *byte, n int, rate float64, mu *byte)
 
 // adamAsm is adamGo in assembly.
 //
 //go:noescape
-func adamAsm(variant int, theta *byte, m *byte, v *byte, grad *byte, n int, step *byte)
+func adamAsm(variant int, theta *byte, mirror *byte, grad *byte, m *byte, v *byte, n int, rate float64, keep float64, numbers *byte)

@@ -12,6 +12,8 @@ import (
 type team struct {
 	linger bool
 
+	job                   parted
+	parts                 int
 	unclaimed, unfinished atomic.Int32 // Parts of the job in hand.
 	dismissed             atomic.Bool
 	present               [maxParts]atomic.Bool
@@ -19,13 +21,17 @@ type team struct {
 	gone                  sync.WaitGroup
 }
 
+// parted is a job whose parts may be done in any order, or at once.
+type parted interface{ part(thread, k int) }
+
 const (
 	pollsPerYield = 256
 	maxPolls      = 2048 * pollsPerYield // About a millisecond.
 )
 
-// run does the parts of e's job on at most the given number of threads.
-func (t *team) run(e *Evaluator, parts, threads int) {
+// run does the parts of a job on at most the given number of threads.
+func (t *team) run(job parted, parts, threads int) {
+	t.job, t.parts = job, parts
 	t.unfinished.Store(int32(parts))
 	t.unclaimed.Store(int32(parts))
 	for i := 1; i < threads; i++ {
@@ -33,12 +39,12 @@ func (t *team) run(e *Evaluator, parts, threads int) {
 			continue
 		}
 		if t.helpers[i] == nil {
-			t.helpers[i] = t.helper(e, i)
+			t.helpers[i] = t.helper(i)
 		}
 		t.gone.Add(1)
 		go t.helpers[i]()
 	}
-	t.work(e, 0)
+	t.work(0)
 	for polls := 1; t.unfinished.Load() > 0; polls++ {
 		if polls%pollsPerYield == 0 {
 			runtime.Gosched()
@@ -50,22 +56,20 @@ func (t *team) run(e *Evaluator, parts, threads int) {
 }
 
 // work does parts until none is left to claim.
-func (t *team) work(e *Evaluator, thread int) {
+func (t *team) work(thread int) {
 	for left := t.unclaimed.Add(-1); left >= 0; left = t.unclaimed.Add(-1) {
-		if k := e.plan.parts - 1 - int(left); !e.Stopped() {
-			e.part(thread, k, k)
-		}
+		t.job.part(thread, t.parts-1-int(left))
 		t.unfinished.Add(-1)
 	}
 }
 
-func (t *team) helper(e *Evaluator, thread int) func() {
+func (t *team) helper(thread int) func() {
 	return func() {
 		defer t.gone.Done()
 		defer t.present[thread].Store(false)
 		for polls := 1; polls < maxPolls && !t.dismissed.Load(); polls++ {
 			if t.unclaimed.Load() > 0 {
-				t.work(e, thread)
+				t.work(thread)
 				polls = 0
 			} else if polls%pollsPerYield == 0 {
 				runtime.Gosched()

@@ -7,37 +7,23 @@ import (
 )
 
 // AddScaled adds alpha·s to dst.
-func AddScaled(dst []float64, alpha float64, s []float64) {
+func AddScaled[T Float](dst []T, alpha T, s []T) {
 	if len(dst) > 0 {
 		addScaled(dst, alpha, s[:len(dst)])
 	}
 }
 
 // Dot returns the dot product of a and b.
-func Dot(a, b []float64) float64 {
-	var sum [1]float64
+func Dot[T Float](a, b []T) T {
+	var sum [1]T
 	if len(a) > 0 {
 		dot(sum[:], 0, a, 0, b, 0, 1, 1, len(a), false)
 	}
 	return sum[0]
 }
 
-// Momentum sets v ← μv + g and θ ← θ − ηv.
-func Momentum(theta, v, grad []float64, eta, mu float64) {
-	if n := len(theta); n > 0 {
-		momentum(theta, v[:n], grad[:n], eta, mu)
-	}
-}
-
-// AdamStep holds the numbers of one step of Adam, in the order that the assembly reads them.
-type AdamStep struct{ Beta1, Beta2, Rate, Epsilon, Keep float64 }
-
-// Adam updates the averages m and v, and sets θ ← Keep·θ − Rate·m/(√v + Epsilon).
-func Adam(theta, m, v, grad []float64, s *AdamStep) {
-	if n := len(theta); n > 0 {
-		adam(theta, m[:n], v[:n], grad[:n], s)
-	}
-}
+// convert copies src to dst, which is as long and not empty.
+func convert[D, S Float](dst []D, src []S) { gather(dst, 0, src, 0, nil, 1, len(src)) }
 
 // FindNonFinite returns the index of the first NaN or infinity in v, or -1.
 func FindNonFinite(v []float64) int {

@@ -6,13 +6,12 @@ import (
 )
 
 // worker holds the buffers with which one goroutine takes rows through the passes.
-type worker[T float] struct {
+type worker[T Float] struct {
 	plan // What the buffers are laid out for.
 
-	// θ and its gradient: the job's own slices, or copies if the plan says so.
-	theta, grad []T
-	heights     int    // Where c starts in theta.
-	packedJob   uint64 // The job whose θ is packed.
+	theta     []T    // The job's own θ, or a copy if the plan says so.
+	heights   int    // Where c starts in theta.
+	packedJob uint64 // The job whose θ is packed.
 
 	x       []T // A block of rows, each with a 1 appended.
 	a       []T // Their r, then σ(r), then the loss's derivative by r.
@@ -28,22 +27,19 @@ func (w *worker[T]) prepare(p *plan) {
 	w.plan, w.packedJob = *p, 0
 	d, h := p.net.Inputs+1, p.net.Hidden
 	slices := (h + p.slice - 1) / p.slice
-	inputs, acts, weights, slopes := p.block*p.ldx, slices*p.block*p.lda, 0, 0
+	inputs, acts, weights := p.block*p.ldx, slices*p.block*p.lda, 0
 	if p.few {
 		inputs, acts = d*p.ldx, (h+1)*p.lda
 	}
 	if w.heights = slices * d * p.ldw; p.packed {
 		weights = w.heights + h + 1
 	}
-	if !p.wide {
-		slopes = d*p.ldg + h + 1
-	}
 	layout := [...]struct {
 		buf *[]T
 		len int
 	}{
 		{&w.x, inputs}, {&w.a, acts}, {&w.p, p.block}, {&w.y, p.block}, {&w.mass, p.block},
-		{&w.ones, p.block}, {&w.theta, weights}, {&w.grad, slopes},
+		{&w.ones, p.block}, {&w.theta, weights},
 	}
 	line := cacheLine / sizeOf[T]()
 	total := line
@@ -67,47 +63,44 @@ func (w *worker[T]) prepare(p *plan) {
 	}
 }
 
-// run does the rows from lo to hi of e's job. It returns their share of the
+// run does the rows from lo to hi of j. It returns their share of the
 // loss, and stores their share of its gradient in grad unless that is nil.
-func (w *worker[T]) run(e *Evaluator, lo, hi int, grad []float64) (loss float64) {
-	if w.firstJob != e.plan.firstJob {
-		w.prepare(&e.plan)
+func (w *worker[T]) run(j *job[T], lo, hi int, grad []T) (loss float64) {
+	if w.firstJob != j.plan.firstJob {
+		w.prepare(&j.plan)
 	}
-	w.setTheta(e, grad)
+	w.setTheta(j)
 	floor := T(predictFloor)
-	if !w.wide {
+	if sizeOf[T]() == 4 {
 		floor = gradientFloor32
-	} else if e.dst == nil {
+	} else if j.dst == nil {
 		floor = gradientFloor
 	}
 
 	for i := lo; i < hi; i += w.block {
-		if i > lo && e.Stopped() {
+		if i > lo && j.Stopped() {
 			break
 		}
 		n := min(w.block, hi-i)
 		var rows []int
-		if e.rows != nil {
-			rows = e.rows[i : i+n]
+		if j.rows != nil {
+			rows = j.rows[i : i+n]
 		}
-		if e.dst != nil {
-			w.forward(&e.X, nil, i, n, floor)
-			gather(e.dst[i:], 0, w.p, 0, nil, 1, n)
+		if j.dst != nil {
+			w.forward(&j.X, nil, i, n, floor)
+			convert(j.dst[i:], w.p[:n])
 			continue
 		}
 		// Picking the targets first checks the row numbers for the assembly.
-		y, mass := pick(w.y[:n], e.Y, rows, i, 1), w.ones[:n]
-		if e.Weights != nil {
-			mass = pick(w.mass[:n], e.Weights, rows, i, e.perWeight)
+		y, mass := pick(w.y[:n], j.Y, rows, i, 1), w.ones[:n]
+		if j.Weights != nil {
+			mass = pick(w.mass[:n], j.Weights, rows, i, j.perWeight)
 		}
-		w.forward(&e.X, rows, i, n, floor)
-		loss += w.judge(e, y, mass)
+		w.forward(&j.X, rows, i, n, floor)
+		loss += w.judge(j, y, mass)
 		if grad != nil {
-			w.backward(n, i > lo)
+			w.backward(grad, n, i > lo)
 		}
-	}
-	if grad != nil && !w.wide {
-		repack(grad, w.net.Hidden, w.grad, w.ldg, w.net.Hidden, &w.net)
 	}
 	return loss
 }
@@ -135,35 +128,35 @@ func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 
 // judge returns the block's share of the loss, and turns its predictions into
 // the loss's derivatives by them.
-func (w *worker[T]) judge(e *Evaluator, y, mass []T) float64 {
-	p, c := w.p[:len(y)], &e.Criterion
+func (w *worker[T]) judge(j *job[T], y, mass []T) float64 {
+	p, c := w.p[:len(y)], &j.Criterion
 	if c.Custom == nil {
 		gain := c.gain
-		if !w.wide && gain > 1 {
+		if sizeOf[T]() == 4 && gain > 1 {
 			gain = math.MaxFloat32
 		}
-		w.costs = costs[T]{T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale * e.perRow)}
-		return c.scale * e.perRow * float64(residuals(p, y, mass, &w.costs))
+		w.costs = costs[T]{T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale * j.perRow)}
+		return c.scale * j.perRow * float64(residuals(p, y, mass, &w.costs))
 	}
 	var sum float64
 	for i := range p {
-		res, share := float64(y[i]-p[i]), float64(mass[i])*e.perRow
+		res, share := float64(y[i]-p[i]), float64(mass[i])*j.perRow
 		sum += share * c.Custom.Cost(res)
-		if e.grad != nil {
+		if j.grad != nil {
 			p[i] = T(-share * c.Custom.Slope(res))
 		}
 	}
 	return sum
 }
 
-// backward sets the gradient to that of the block's n rows, or adds that to it.
-func (w *worker[T]) backward(n int, add bool) {
+// backward sets grad to the gradient of the block's n rows, or adds that to it.
+func (w *worker[T]) backward(grad []T, n int, add bool) {
 	d, h, p := w.net.Inputs+1, w.net.Hidden, w.p[:n]
-	c, gc := w.theta[w.heights:][:h], w.grad[d*w.ldg:]
+	c, gc := w.theta[w.heights:][:h], grad[d*h:]
 	if w.few {
 		dot(gc, 0, p, 0, w.a, w.lda, 1, h+1, n, add)
 		chain(w.net.Act, w.a, w.lda, c, p)
-		dot(w.grad, h, w.x, w.ldx, w.a, w.lda, d, h, n, add)
+		dot(grad, h, w.x, w.ldx, w.a, w.lda, d, h, n, add)
 		return
 	}
 	dot(gc[h:], 0, p, 0, w.ones, 0, 1, 1, n, add)
@@ -171,36 +164,23 @@ func (w *worker[T]) backward(n int, add bool) {
 		a, units := w.a[s*w.block*w.lda:], min(w.slice, h-i)
 		mul(gc[i:], 0, p, 0, 1, a, w.lda, 1, units, n, add)
 		chain(w.net.Act, a, w.lda, p, c[i:i+units])
-		mul(w.grad[i:], w.ldg, w.x, 1, w.ldx, a, w.lda, d, units, n, add)
+		mul(grad[i:], h, w.x, 1, w.ldx, a, w.lda, d, units, n, add)
 	}
 }
 
-// setTheta points the worker at the job's θ and at grad, or packs θ.
-func (w *worker[T]) setTheta(e *Evaluator, grad []float64) {
-	if w.wide {
-		w.grad = same[T](grad)
-	}
+// setTheta points the worker at the job's θ, or packs a copy in which W is in
+// slices, one after another.
+func (w *worker[T]) setTheta(j *job[T]) {
 	if !w.packed {
-		w.theta = same[T](e.theta)
-	} else if w.packedJob != e.job {
-		w.packedJob = e.job
-		repack(w.theta, w.ldw, e.theta, w.net.Hidden, w.slice, &w.net)
+		w.theta = j.theta
+	} else if w.packedJob != j.number {
+		w.packedJob = j.number
+		d, h := w.net.Inputs+1, w.net.Hidden
+		for s, i := 0, 0; i < h; s, i = s+1, i+w.slice {
+			gather(w.theta[s*d*w.ldw:], w.ldw, j.theta[i:], h, nil, d, min(w.slice, h-i))
+		}
+		copy(w.theta[w.heights:], j.theta[d*h:])
 	}
-}
-
-// repack copies a θ whose rows of W are lds apart to one where W is in slices,
-// one after another, whose rows are ldd apart.
-func repack[D, S float](dst []D, ldd int, src []S, lds, slice int, net *Net) {
-	d, h := net.Inputs+1, net.Hidden
-	if ldd == lds && slice == h {
-		gather(dst, 0, src, 0, nil, 1, net.Len())
-		return
-	}
-	for i := 0; i < h; i += slice {
-		gather(dst, ldd, src[i:], lds, nil, d, min(slice, h-i))
-		dst = dst[d*ldd:]
-	}
-	gather(dst, 0, src[d*lds:], 0, nil, 1, h+1)
 }
 
 const badRow = "sigmoidnet: a row of the batch is out of range"
@@ -209,7 +189,7 @@ const badRow = "sigmoidnet: a row of the batch is out of range"
 // is no list, times scale. Inlined, its loop would run out of registers.
 //
 //go:noinline
-func pick[T float](dst []T, v []float64, rows []int, lo int, scale float64) []T {
+func pick[T Float](dst []T, v []float64, rows []int, lo int, scale float64) []T {
 	if rows == nil {
 		for i, v := range v[lo:][:len(dst)] {
 			dst[i] = T(v * scale)
@@ -223,9 +203,4 @@ func pick[T float](dst []T, v []float64, rows []int, lo int, scale float64) []T 
 		dst[i] = T(v[row] * scale)
 	}
 	return dst
-}
-
-// same returns s as a []T, where T is float64.
-func same[T float](s []float64) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
 }

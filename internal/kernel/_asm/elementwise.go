@@ -104,38 +104,6 @@ func residuals(v variant) {
 }
 
 func addScaled(v variant) {
-	dst, s, alpha := arg("dst"), arg("s"), vectors{v.broadcast(argMem("alpha"))}
+	dst, s, alpha := arg("dst"), arg("s"), v.fields("alpha", 1)[0]
 	v.sweep(4, true, func(c cursor) { c.write(dst, v.plus(c.read(dst), alpha, c.read(s))) })
-}
-
-// tiny is as in portable.go.
-const tiny = 1e-150
-
-func momentum(v variant) {
-	theta, velocity, grad := arg("theta"), arg("v"), arg("grad")
-	rate, mu, small := vectors{v.broadcast(argMem("rate"))}, vectors{v.broadcast(argMem("mu"))}, v.constant(tiny)
-	v.sweep(2, true, func(c cursor) {
-		u := v.sub(v.add(v.plus(c.read(grad), mu, c.read(velocity)), small), small)
-		c.write(velocity, u)
-		c.write(theta, v.minus(c.read(theta), rate, u))
-	})
-}
-
-func adam(v variant) {
-	f := v.fields("step", 5)
-	beta1, beta2, rate, epsilon, keep := f[0], f[1], f[2], f[3], f[4]
-	one := v.held(v.constant(1))
-	rest1, rest2 := v.sub(one, beta1), v.sub(one, beta2)
-	small, smaller := v.constant(tiny), v.constant(tiny*tiny)
-	root, divide := v.rooter(), v.divider(one)
-	theta, means, squares, grad := arg("theta"), arg("m"), arg("v"), arg("grad")
-	v.sweep(byISA(v, 4, 1), true, func(c cursor) {
-		g := c.read(grad)
-		square := v.plus(v.plus(smaller, g, v.mul(g, rest2)), beta2, c.read(squares))
-		c.write(squares, square)
-		mean := v.sub(v.plus(v.plus(small, g, rest1), beta1, c.read(means)), small)
-		c.write(means, mean)
-		step := divide(mean, v.add(root(square), epsilon))
-		c.write(theta, v.minus(v.mul(keep, c.read(theta)), rate, step))
-	})
 }

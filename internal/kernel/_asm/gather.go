@@ -14,12 +14,13 @@ type conversion struct{ to, from variant }
 func (c conversion) code() int      { return c.to.code()<<4 | c.from.size }
 func (c conversion) String() string { return fmt.Sprintf("%v from float%d", c.to, 8*c.from.size) }
 
-// conversions returns those from float64, and if asked those to it.
-func conversions(widening bool) (out []conversion) {
+// conversions returns those from float64, and if asked those from float32.
+func conversions(fromSingle bool) (out []conversion) {
 	for _, d := range doubles {
 		s := variant{isa: d.isa, bytes: d.bytes / 2, size: 4}
-		if out = append(out, conversion{d, d}, conversion{s, d}); widening {
-			out = append(out, conversion{d, s})
+		if out = append(out, conversion{d, d}, conversion{s, d}); fromSingle {
+			whole := variant{isa: d.isa, bytes: d.bytes, size: 4}
+			out = append(out, conversion{d, s}, conversion{whole, whole})
 		}
 	}
 	return out

@@ -1,6 +1,6 @@
 // This program generates the kernel package's assembly. Each routine is
 // described once, in terms of a variant, and emitted for AVX2 and AVX-512 in
-// float64 and float32. What it must compute is in ../portable.go.
+// float64 and float32. What it must compute is in ../portable*.go.
 package main
 
 import (
@@ -27,9 +27,10 @@ func main() {
 	routine("residuals", "p, y, w *byte, n int, costs, sum *byte", all, residuals)
 	routine("gather", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(true), gather)
 	routine("gatherT", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(false), gatherT)
-	routine("addScaled", "dst, s *byte, n int, alpha float64", doubles, addScaled)
-	routine("momentum", "theta, v, grad *byte, n int, rate, mu float64", doubles, momentum)
-	routine("adam", "theta, m, v, grad *byte, n int, step *byte", doubles, adam)
+	routine("addScaled", "dst, s *byte, n int, alpha *byte", all, addScaled)
+	routine("descend", "theta, mirror, grad *byte, n int, rate float64", all, descend)
+	routine("momentum", "theta, mirror, grad, v *byte, n int, rate float64, mu *byte", all, momentum)
+	routine("adam", "theta, mirror, grad, m, v *byte, n int, rate, keep float64, numbers *byte", all, adam)
 
 	Generate()
 }

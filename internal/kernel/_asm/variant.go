@@ -45,6 +45,11 @@ func (v variant) register() reg.VecVirtual {
 	return map[int]func() reg.VecVirtual{16: XMM, 32: YMM, 64: ZMM}[v.bytes]()
 }
 
+// view returns r at v's width.
+func (v variant) view(r reg.VecVirtual) Op {
+	return map[int]Op{16: r.AsX(), 32: r.AsY(), 64: r.AsZ()}[v.bytes]
+}
+
 func (v variant) zero() reg.VecVirtual {
 	r := v.register()
 	VXORPS(r, r, r)

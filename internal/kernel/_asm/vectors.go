@@ -92,18 +92,20 @@ func (v variant) divider(one vectors) func(x, y vectors) vectors {
 	}
 }
 
-// rooter returns a function that gives √x in float64, for x > 0. With AVX-512
-// two steps of Goldschmidt's method take a quarter of the instruction's time.
+// rooter returns a function that gives √x, for x > 0. With AVX-512, a step of
+// Goldschmidt's method, or two in float64, is much faster than the instruction.
 func (v variant) rooter() func(x vectors) vectors {
 	if v.isa == avx2 {
-		return func(x vectors) vectors { return v.unary(VSQRTPD, x) }
+		return func(x vectors) vectors { return v.unary(bySize(v, VSQRTPD, VSQRTPS), x) }
 	}
 	half := v.constant(0.5)
 	return func(x vectors) vectors {
-		r := v.unary(VRSQRT14PD, x)
+		r := v.unary(bySize(v, VRSQRT14PD, VRSQRT14PS), x)
 		root, h := v.mul(x, r), v.mul(r, half)
-		e := v.minus(half, root, h)
-		root, h = v.plus(root, root, e), v.plus(h, h, e)
+		if v.size == 8 {
+			e := v.minus(half, root, h)
+			root, h = v.plus(root, root, e), v.plus(h, h, e)
+		}
 		return v.plus(root, root, v.minus(half, root, h))
 	}
 }
