@@ -3,8 +3,6 @@ package sigmoidnet
 import (
 	"fmt"
 	"io"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -89,6 +87,7 @@ func csvErrorf(format string, args ...any) error {
 type Table struct {
 	sheet dialect.Sheet
 	info  []func() ColumnInfo // each computed once
+	named map[string][]int    // the columns, by the dialect.Key of their names
 }
 
 // ReadCSV reads a table as people save it: with any usual separator, number
@@ -99,8 +98,8 @@ func ReadCSV(r io.Reader, s *CSVSettings) (*Table, error) {
 	if s == nil {
 		s = new(CSVSettings)
 	}
-	switch v := reflect.ValueOf(r); {
-	case r == nil || v.Kind() == reflect.Pointer && v.IsNil():
+	switch {
+	case isNil(r):
 		return nil, csvErrorf("the reader is nil")
 	case s.Decimal != 0 && s.Decimal != '.' && s.Decimal != ',':
 		return nil, &CSVError{Problem: fmt.Sprintf("the decimal mark is %q, not a point or a comma", s.Decimal), Setting: "Decimal"}
@@ -114,9 +113,14 @@ func ReadCSV(r io.Reader, s *CSVSettings) (*Table, error) {
 	if fault != nil {
 		return nil, (*CSVError)(fault)
 	}
-	t := &Table{sheet: *sheet}
-	for _, c := range sheet.Columns {
-		t.info = append(t.info, sync.OnceValue(func() ColumnInfo { return describeColumn(c, sheet.Len()) }))
+	t := &Table{sheet: *sheet, named: map[string][]int{}}
+	for j, c := range sheet.Columns {
+		key := dialect.Key(c.Name)
+		t.named[key] = append(t.named[key], j)
+		t.info = append(t.info, sync.OnceValue(func() ColumnInfo {
+			kind, filled := c.Survey()
+			return ColumnInfo{c.Name, ColumnKind(kind), sheet.Len() - filled}
+		}))
 	}
 	return t, nil
 }
@@ -181,32 +185,6 @@ func (t *Table) Columns() []ColumnInfo {
 	return columns
 }
 
-func describeColumn(c *dialect.Column, rows int) ColumnInfo {
-	content, filled := c.Survey()
-	kind := [...]ColumnKind{
-		dialect.Nothing: EmptyColumn, dialect.Numbers: NumberColumn, dialect.Words: TextColumn,
-		dialect.Dates: DateColumn, dialect.Times: TimeColumn,
-	}[content]
-	switch {
-	case kind == NumberColumn && c.NamedDate():
-		if _, fault := c.Stamps(); fault == nil {
-			kind = DateColumn
-		}
-	case kind == TextColumn:
-		const most = 100
-		codes, words, _ := c.Words(most)
-		if len(words) > most {
-			break
-		}
-		filled = len(slices.DeleteFunc(codes, func(code int32) bool { return code < 0 }))
-		// A short table has little room for repeats.
-		if len(words) < filled && (len(words) <= 5 || 2*len(words) <= filled) {
-			kind = CategoryColumn
-		}
-	}
-	return ColumnInfo{c.Name, kind, rows - filled}
-}
-
 // Column returns the numbers in the named column. NaN marks a missing cell.
 // Any other cell that is not a number is an error that gives its line.
 func (t *Table) Column(name string) ([]float64, error) {
@@ -245,21 +223,15 @@ func (t *Table) find(name string) (int, error) {
 	if t == nil {
 		return 0, csvErrorf("the table is nil")
 	}
-	columns := t.sheet.Columns
-	if j := slices.IndexFunc(columns, func(c *dialect.Column) bool { return c.Name == name }); j >= 0 {
-		return j, nil
-	}
-	var found []int
-	var names []string
-	key := dialect.Key(name)
-	for j, c := range columns {
-		if dialect.Key(c.Name) == key {
-			found = append(found, j)
+	found := t.named[dialect.Key(name)]
+	for _, j := range found {
+		if len(found) == 1 || t.sheet.Columns[j].Name == name {
+			return j, nil
 		}
-		names = append(names, `"`+c.Name+`"`)
 	}
-	if len(found) == 1 {
-		return found[0], nil
+	var names []string
+	for _, c := range t.sheet.Columns {
+		names = append(names, `"`+c.Name+`"`)
 	}
 	if len(names) > 100 {
 		names = append(names[:100], fmt.Sprintf("and %d more", len(names)-100))

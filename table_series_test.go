@@ -111,6 +111,7 @@ func TestSeriesDateColumns(t *testing.T) {
 		{"year,month,day,y\n2024,2,29,1\n2024,3,1,2\n", nil, "[year month day] day [1 2] 2024-03-02"},
 		{"Year,Month,y\n2024,Jan,1\n2023,Dec,2\n", nil, "[Year Month] month [2 1] 2024-02-01"},
 		{"a,b,y\n2024-01-01,2020-01-02,1\n2024-01-02,2020-01-01,2\n", []string{"B"}, "[b] day [2 1] 2020-01-03"},
+		{"Day,y\n45293,1\n45292,2\n", nil, "[Day] day [2 1] 2024-01-03"},
 		{"open time,y\n1704153600000,1\n1704067200000,2\n", nil, "[open time] day [2 1] 2024-01-03"},
 	} {
 		if s, err := readTable(t, test.text, nil).Series("y", test.columns...); err != nil {

@@ -148,20 +148,21 @@ func TestReadCSVNames(t *testing.T) {
 
 func TestReadCSVNumbers(t *testing.T) {
 	for cells, want := range map[string]string{
-		"1.234|2.500":                     "[1.234 2.5]",
-		"1.234|2,5":                       "[1234 2.5]",
-		"1,234|2.5":                       "[1234 2.5]",
-		"1,234|0,125":                     "[1.234 0.125]",
-		"1.234|1.000.000":                 "[1234 1e+06]",
-		"1\u00a0061,091|415,223":          "[1061.091 415.223]",
-		"1'234.5|1,23,456":                "[1234.5 123456]",
-		"1e3|-2.5E-1|+.5|7.":              "[1000 -0.25 0.5 7]",
-		"−5|(6)|7-|１２":                    "[-5 -6 -7 12]",
-		"$1,200.50|-$3|($4)|5":            "[1200.5 -3 -4 5]",
-		"12,5 %|0|3 %":                    "[12.5 0 3]",
-		"12 kg|3kg":                       "[12 3]",
-		"1|NA|null|#N/A|?|--|…|.|nan||2":  "[1 NaN NaN NaN NaN NaN NaN NaN NaN NaN 2]",
-		"0.1234567890123456789|1,234.567": "[0.12345678901234568 1234.567]",
+		"1.234|2.500":                            "[1.234 2.5]",
+		"1.234|2,5":                              "[1234 2.5]",
+		"1,234|2.5":                              "[1234 2.5]",
+		"1,234|0,125":                            "[1.234 0.125]",
+		"1.234|1.000.000":                        "[1234 1e+06]",
+		"1\u00a0061,091|415,223":                 "[1061.091 415.223]",
+		"1'234.5|1,23,456":                       "[1234.5 123456]",
+		"1e3|-2.5E-1|+.5|7.":                     "[1000 -0.25 0.5 7]",
+		"−5|(6)|7-|１２":                           "[-5 -6 -7 12]",
+		"$1,200.50|-$3|($4)|5":                   "[1200.5 -3 -4 5]",
+		"12,5 %|0|3 %":                           "[12.5 0 3]",
+		"12 kg|3kg":                              "[12 3]",
+		"1|NA|null|#N/A|?|--|…|.|nan||2":         "[1 NaN NaN NaN NaN NaN NaN NaN NaN NaN 2]",
+		"9007199254740993.0|9007199254740993.01": "[9.007199254740992e+15 9.007199254740994e+15]", // a tie, and just above it
+		"0.1234567890123456789|1,234.567":        "[0.12345678901234568 1234.567]",
 	} {
 		if got, err := readColumn("x;y\n1;"+strings.ReplaceAll(cells, "|", "\n1;"), nil); got != want {
 			t.Errorf("%s: got %s, %v; want %s", cells, got, err, want)
@@ -187,8 +188,8 @@ func TestReadCSVMatchesParseFloat(t *testing.T) {
 	rnd := rand.New(rand.NewPCG(1, 2))
 	var want []float64
 	var b strings.Builder
-	for range 1000 {
-		s := strconv.FormatFloat(rnd.NormFloat64()*math.Pow10(rnd.IntN(44)-16), "feg"[rnd.IntN(3)], rnd.IntN(18)-1, 64)
+	for range 3000 {
+		s := strconv.FormatFloat(rnd.NormFloat64()*math.Pow10(rnd.IntN(44)-16), "feg"[rnd.IntN(3)], rnd.IntN(21)-1, 64)
 		v, _ := strconv.ParseFloat(s, 64)
 		want = append(want, v)
 		b.WriteString("1;" + s + "\n")
@@ -247,6 +248,8 @@ func TestReadCSVErrors(t *testing.T) {
 		{"x;y\n1;-200,0\n2;inf\n3;1\n", 3, "Missing", `"inf"`, settings{Missing: []string{"-200", "inf"}}, "[NaN NaN 1]"},
 		{"x;y\n1;1,234\n2;987\n", 2, "Decimal", "thousands comma", settings{Decimal: '.'}, "[1234 987]"},
 		{"x;y\n1;987\n2;1.250\n", 3, "Decimal", "thousands point", settings{Decimal: ','}, "[987 1250]"},
+		{"y;x\n5;1\n6;1\n7;1\n8;1\n9;1\n1.234;1\n", 7, "Decimal", "thousands point", settings{Decimal: ','}, "[5 6 7 8 9 1234]"},
+		{"y;x\n5;1\n6;1\n7;1\n8;1\n9;1\n1,230;0,5\n", 7, "Decimal", "thousands comma", settings{Decimal: '.'}, "[5 6 7 8 9 1230]"},
 		{"x;y\n31.01.2024;9.083\n", 2, "Decimal", "thousands point", settings{Decimal: '.'}, "[9.083]"},
 		{"x;y\n1;1.5\n2;2,5\n3;3.5\n", 3, "Missing", "decimal point", settings{}, ""},
 		{"x,y\n1,1\n2,12k\n3,3\n", 3, "Missing", `"12k"`, settings{}, ""},
@@ -258,6 +261,7 @@ func TestReadCSVErrors(t *testing.T) {
 		{"\n \n", 0, "", "empty", settings{}, ""},
 		{"x,y\n", 0, "", "no rows", settings{}, ""},
 		{"PK\x03\x04....", 0, "", "workbook", settings{}, ""},
+		{"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x03", 0, "Encoding", "not text", settings{}, ""},
 		{"y\x00\n\x001\x00", 0, "Encoding", "UTF-16", settings{Encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, "[1]"},
 	} {
 		_, err := readColumn(test.text, nil)
@@ -277,7 +281,7 @@ func TestReadCSVErrors(t *testing.T) {
 	}
 }
 
-// A long column is read in parts, and its last cell still decides for the first.
+// The last cell of a long column still decides for the first.
 func TestReadCSVLongColumn(t *testing.T) {
 	text := "x;y\n" + strings.Repeat("1;1.234\n", 5000)
 	y, err := readTable(t, text+"1;2,5\n", nil).Column("y")

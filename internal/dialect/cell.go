@@ -38,11 +38,8 @@ func classify(s string) class {
 	return word
 }
 
-// isPadded reports whether s starts or ends with anything but visible ASCII.
-func isPadded(s string) bool { return s != "" && max(s[0]-'!', s[len(s)-1]-'!') > '~'-'!' }
-
 func trim(s string) string {
-	if !isPadded(s) {
+	if s == "" || max(s[0]-'!', s[len(s)-1]-'!') <= '~'-'!' { // Both ends are visible ASCII.
 		return s
 	}
 	return strings.TrimFunc(s, isPadding)

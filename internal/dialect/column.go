@@ -51,10 +51,7 @@ func newSheet(o Options) *Sheet {
 		}
 		return shown
 	})
-	s.mayShowComma = sync.OnceValue(func() bool {
-		return strings.Contains(s.unquoted, ",") || o.Separator != ',' && strings.Contains(s.text, ",") ||
-			hasPointGroups(s.text) || hasPointGroups(s.unquoted)
-	})
+	s.mayShowComma = sync.OnceValue(func() bool { return strings.Contains(s.text, ",") || hasPointGroups(s.text) })
 	return s
 }
 
@@ -109,8 +106,6 @@ func (c *Column) Dated() bool { return c.usual() == dated }
 // Timed reports whether a sample of the column holds times of day.
 func (c *Column) Timed() bool { return c.usual() == timed }
 
-func (c *Column) absent(cell string) bool { return isMissing(cell) || c.sheet.isMarked(cell) }
-
 // Fault describes the cell in row i, which is the subject of problem.
 func (c *Column) Fault(i int, setting, problem string) *Fault {
 	cell := Printable(c.Cell(i))
@@ -148,7 +143,13 @@ func (c *Column) Numbers() ([]float64, *Fault) {
 // decimal returns the column's decimal mark: the caller's, or else the one
 // that the column proves, or else the one that the rest of the file does.
 func (c *Column) decimal(t *tally) (marks, *Fault) {
-	s, mark := c.sheet, point
+	s, mark, open := c.sheet, point, t.only[either]
+	unsettled := func(name string) (marks, *Fault) {
+		return 0, c.Fault(open.first, "Decimal", "may have a decimal "+name+" or a thousands "+name+", and the file does not show which")
+	}
+	// Whoever writes 987 beside 1.250, or many such beside 1.234, may mean thousands.
+	wholes := t.bare.n - open.n
+	grouped, many := t.padded && wholes > 0, wholes >= 5
 	switch {
 	case s.opt.Decimal != 0:
 		if s.opt.Decimal == ',' {
@@ -158,14 +159,15 @@ func (c *Column) decimal(t *tally) (marks, *Fault) {
 		if t.only[comma].n > t.only[point].n {
 			mark = comma
 		}
-	case t.only[either].n == 0:
+	case open.n == 0:
 	case s.mayShowComma() && s.shown() == comma:
-		mark = comma
-	case !t.openComma && s.opt.Separator == ';' && (t.padded && t.bare.n > t.only[either].n || s.dottedDates()) && s.shown() != point:
-		// Whoever writes 987 beside 1.250, or 31.01.2024 beside 1.234, may mean thousands.
-		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal point or a thousands point, and the file does not show which")
+		if mark = comma; t.openComma && grouped && many {
+			return unsettled("comma")
+		}
+	case !t.openComma && s.opt.Separator == ';' && (grouped || many || s.dottedDates()) && s.shown() != point:
+		return unsettled("point")
 	case t.openComma && s.opt.Separator != ',' && s.shown() != point:
-		return 0, c.Fault(t.only[either].first, "Decimal", "may have a decimal comma or a thousands comma, and the file does not show which")
+		return unsettled("comma")
 	}
 	if odd := t.only[either&^mark]; odd.n > 0 {
 		name := map[marks]string{point: "point", comma: "comma"}[mark]
@@ -219,32 +221,35 @@ func (c *Column) Words(limit int) (codes []int32, words []string, fault *Fault) 
 	return codes, words, c.sheet.cut
 }
 
-// Content is what most of a column's cells hold.
-type Content int
+// Kind mirrors sigmoidnet.ColumnKind.
+type Kind int
 
-// The contents of a column.
 const (
-	Nothing Content = iota
-	Numbers
-	Words
-	Dates
-	Times
+	emptyColumn Kind = iota
+	numberColumn
+	categoryColumn
+	textColumn
+	dateColumn
+	timeColumn
 )
 
-// Survey returns the column's content and the number of cells that are not missing.
-func (c *Column) Survey() (content Content, filled int) {
-	var count [classes]int
+// Survey returns what most of the column's cells hold, and how many are not missing.
+func (c *Column) Survey() (kind Kind, filled int) {
 	if c.usual() <= numeric {
 		t := c.tally(nil, point)
-		filled = t.numbers + t.words.n
 		// Numbers with an assortment of letters, such as 1A and 2B, are codes.
-		if _, odd := t.oddUnit(); filled > 0 && t.numbers >= t.words.n && (t.bare.n > 0 || 4*odd <= t.numbers) {
-			return Numbers, filled
+		if _, odd := t.oddUnit(); t.numbers >= max(t.words.n, 1) && (t.bare.n > 0 || 4*odd <= t.numbers) {
+			if c.NamedDate() {
+				if _, fault := c.Stamps(); fault == nil {
+					return dateColumn, t.numbers + t.words.n
+				}
+			}
+			return numberColumn, t.numbers + t.words.n
 		}
 	}
-	filled = 0
+	var count [classes]int
 	for i, stride := 0, 1+c.sheet.Len()/1024; i < c.sheet.Len(); i++ {
-		if cell := c.Cell(i); !c.absent(cell) {
+		if cell := c.Cell(i); !isMissing(cell) && !c.sheet.isMarked(cell) {
 			if filled++; filled%stride == 0 || filled < sampleRows {
 				count[classify(cell)]++
 			}
@@ -252,11 +257,21 @@ func (c *Column) Survey() (content Content, filled int) {
 	}
 	switch rest := count[word] + count[numeric]; {
 	case filled == 0:
-		return Nothing, 0
+		return emptyColumn, 0
 	case count[dated] >= rest+count[timed]:
-		return Dates, filled
+		return dateColumn, filled
 	case count[timed] >= rest:
-		return Times, filled
+		return timeColumn, filled
 	}
-	return Words, filled
+	const most = 100
+	codes, words, _ := c.Words(most)
+	if len(words) > most {
+		return textColumn, filled
+	}
+	filled = len(slices.DeleteFunc(codes, func(code int32) bool { return code < 0 }))
+	// A short table has little room for repeats.
+	if len(words) < filled && (len(words) <= 5 || 2*len(words) <= filled) {
+		return categoryColumn, filled
+	}
+	return textColumn, filled
 }

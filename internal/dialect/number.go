@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,7 +25,7 @@ type number struct {
 	unit         string  // the currency or unit beside it
 }
 
-func (n number) value(m marks) float64 {
+func (n *number) value(m marks) float64 {
 	if n.marks&m&point != 0 {
 		return n.point
 	}
@@ -32,7 +33,7 @@ func (n number) value(m marks) float64 {
 }
 
 // lettered reports whether the unit has letters, so that the cell may be a code such as 12B.
-func (n number) lettered() bool {
+func (n *number) lettered() bool {
 	return n.unit != "" && strings.ContainsFunc(n.unit, unicode.IsLetter)
 }
 
@@ -42,12 +43,12 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 // with at most one mark, which it returns. If that might be a thousands mark, open is true.
 func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 	digits := strings.TrimPrefix(s, "-")
-	negative, long := len(digits) < len(s), len(digits) > 15
-	whole, at, exponent := int64(0), -1, ""
+	negative, long := len(digits) < len(s), len(digits) > 19
+	whole, at, exponent := uint64(0), -1, ""
 	for i := 0; i < len(digits) && (at < 0 || !long); i++ {
 		switch c := digits[i]; {
 		case isDigit(c):
-			whole = whole*10 + int64(c-'0')
+			whole = whole*10 + uint64(c-'0')
 		case at < 0 && (c == '.' || c == ','):
 			mark, at = c, i
 		case c == 'e' || c == 'E':
@@ -66,9 +67,10 @@ func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 	open = places == 3 && 1 <= at && at <= 3 && digits[0] != '0' && exponent == ""
 	if exponent != "" {
 		e, err := strconv.Atoi(exponent[1:])
-		long, places = long || err != nil || e < -7 || e > 22, places-e
+		places -= e
+		long = long || err != nil || places < -22 || places > 22 || whole >= 1<<53
 	}
-	// Up to 15 digits and 1e22 are exact, so the result is correctly rounded.
+	// 2⁵³ and 1e22 are exact, so each result is correctly rounded.
 	switch {
 	case long:
 		if mark == ',' {
@@ -76,10 +78,12 @@ func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 		}
 		v, ok = parseFloat(s)
 		return v, mark, false, ok
-	case places < 0:
+	case places <= 0:
 		v = float64(whole) * math.Pow10(-places)
-	default:
+	case whole < 1<<53:
 		v = float64(whole) / math.Pow10(places)
+	default:
+		v = divide(whole, uint64(math.Pow10(places)))
 	}
 	if negative {
 		v = -v
@@ -87,30 +91,43 @@ func parsePlain(s string) (v float64, mark byte, open, ok bool) {
 	return v, mark, open, true
 }
 
-// parseNumber reads s under both decimal marks.
+// divide returns a/b, correctly rounded, for 0 < a < 2⁶³. It takes a quotient of
+// 63 bits or more, whose last bit says if anything remains.
+func divide(a, b uint64) float64 {
+	i, j := bits.LeadingZeros64(a)-1, bits.LeadingZeros64(b)
+	q, rest := bits.Div64(a<<i, 0, b<<j)
+	return math.Ldexp(float64(q|min(rest, 1)), j-i-64)
+}
+
 func parseNumber(s string) (n number) {
-	if v, mark, open, ok := parsePlain(s); ok {
-		switch {
-		case mark == 0:
-			return number{v, v, either, ""}
-		case open && mark == '.':
-			return number{v, math.Round(v * 1000), either, ""}
-		case open:
-			return number{math.Round(v * 1000), v, either, ""}
-		case mark == '.':
-			return number{v, 0, point, ""}
-		}
-		return number{0, v, comma, ""}
-	}
-	body, sign, unit := undress(narrow(s))
-	if v, ok := ungroup(body, '.'); ok {
-		n.point, n.marks = sign*v, point
-	}
-	if v, ok := ungroup(body, ','); ok {
-		n.comma, n.marks = sign*v, n.marks|comma
-	}
-	n.unit = unit
+	n.parse(s)
 	return n
+}
+
+// parse reads s under both decimal marks. It spares a long loop the copying of a result.
+func (n *number) parse(s string) {
+	*n = number{}
+	switch v, mark, open, ok := parsePlain(s); {
+	case !ok:
+		body, sign, unit := undress(narrow(s))
+		if v, ok := ungroup(body, '.'); ok {
+			n.point, n.marks = sign*v, point
+		}
+		if v, ok := ungroup(body, ','); ok {
+			n.comma, n.marks = sign*v, n.marks|comma
+		}
+		n.unit = unit
+	case mark == 0:
+		n.point, n.comma, n.marks = v, v, either
+	case open && mark == '.':
+		n.point, n.comma, n.marks = v, math.Round(v*1000), either
+	case open:
+		n.point, n.comma, n.marks = math.Round(v*1000), v, either
+	case mark == '.':
+		n.point, n.marks = v, point
+	default:
+		n.comma, n.marks = v, comma
+	}
 }
 
 // undress parts the digits of a number from its sign and its currency or

@@ -1,13 +1,17 @@
 // Package dialect finds the table in a CSV file as people save it, and reads
-// the numbers, dates and words in its cells. Quoting is left to encoding/csv.
+// the numbers, dates and words in its cells. encoding/csv cuts it into cells.
 package dialect
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -39,51 +43,22 @@ type Fault struct {
 	Err     error
 }
 
-// grid locates the cells of a file. Fresh memory is most of the cost of reading,
-// so it copies only records that have quotation marks, and holds no pointers.
+// grid holds the cells of a file, without their padding. A [][]string would
+// take four times the room for each, and keep the garbage collector busy.
 type grid struct {
-	text     string   // the file
-	unquoted string   // the cells of those records; its offsets follow on from text's
-	starts   []uint32 // for each record, the offset of each cell and of one more; a byte parts them
+	text   string   // the cells, each followed by a newline
+	starts []uint32 // the offset of each, and of one more
 }
 
 // record is a line of the file: size cells of the grid, from first on.
 type record struct{ first, size, line int32 }
 
-func (g *grid) cell(r record, j int) string { return trim(g.padded(r, j)) }
-
-// gather sets dst to cell j of each row. The cells lie far apart, and short
-// loops let their cache misses overlap.
-func (g *grid) gather(dst []string, rows []record, j int) {
-	for k, r := range rows {
-		dst[k] = g.padded(r, j)
-	}
-	for k, s := range dst[:len(rows)] {
-		if isPadded(s) {
-			dst[k] = trim(s)
-		}
-	}
-}
-
-func (g *grid) padded(r record, j int) string {
+func (g *grid) cell(r record, j int) string {
 	if j >= int(r.size) {
 		return ""
 	}
 	k := int(r.first) + j
-	from, to := g.starts[k], g.starts[k+1]-1
-	if n := uint32(len(g.text)); from > n {
-		return g.unquoted[from-n-1 : to-n-1]
-	}
-	return g.text[from:to]
-}
-
-func (g *grid) isBlank(r record) bool {
-	for j := range int(r.size) {
-		if g.cell(r, j) != "" {
-			return false
-		}
-	}
-	return true
+	return g.text[g.starts[k] : g.starts[k+1]-1]
 }
 
 // fields returns the cells of r up to the last that is not empty.
@@ -105,7 +80,7 @@ func Read(r io.Reader, o Options) (*Sheet, *Fault) {
 		return nil, fault
 	}
 	if o.Separator == 0 {
-		o.Separator = separator(text)
+		o.Separator = separator(string(text[:min(len(text), 1<<18)]))
 	}
 	s := newSheet(o)
 	if fault := s.split(text); fault != nil {
@@ -115,44 +90,43 @@ func Read(r io.Reader, o Options) (*Sheet, *Fault) {
 }
 
 // decode returns the text of r, with lines that end in \n or \r\n.
-func decode(r io.Reader, enc encoding.Encoding) (string, *Fault) {
-	tooLarge := &Fault{Problem: "the file is larger than the limit of 1 GiB"}
-	size := sizeOf(r)
-	if size > MaxBytes {
-		return "", tooLarge
-	}
+func decode(r io.Reader, enc encoding.Encoding) ([]byte, *Fault) {
 	if enc == nil {
 		enc = encoding.Nop // bytes that are not UTF-8 stay distinct
 	}
-	r = transform.NewReader(r, unicode.BOMOverride(enc.NewDecoder()))
-
-	// A stream comes in pieces, since one growing buffer would copy it many times.
-	var pieces []string
-	for n, total := size+1, int64(0); ; n = min(2*n+4096, 1<<24) {
-		var b strings.Builder
-		b.Grow(int(n))
-		read, err := io.Copy(&b, io.LimitReader(r, n))
-		if err != nil {
-			return "", &Fault{Problem: "reading the file: " + err.Error(), Err: err}
-		}
-		if total += read; total > MaxBytes {
-			return "", tooLarge
-		}
-		if pieces = append(pieces, b.String()); read < n {
-			break
-		}
+	text, fault := readAll(transform.NewReader(bufio.NewReaderSize(r, 1<<16), unicode.BOMOverride(enc.NewDecoder())), sizeOf(r))
+	switch head := string(text[:min(len(text), 64)]); {
+	case fault != nil:
+		return nil, fault
+	case strings.HasPrefix(head, "PK\x03\x04"), strings.HasPrefix(head, "\xd0\xcf\x11\xe0"), strings.HasPrefix(head, "\x1f\x8b"):
+		return nil, &Fault{Problem: "the file is a workbook or an archive; save the table as CSV"}
+	case strings.Count(head, "\x00") > len(head)/8:
+		return nil, &Fault{Problem: "the file is not text, or is UTF-16 with no byte-order mark", Setting: "Encoding"}
 	}
-	text := strings.Join(pieces, "")
-	switch {
-	case strings.HasPrefix(text, "PK\x03\x04"), strings.HasPrefix(text, "\xd0\xcf\x11\xe0"), strings.HasPrefix(text, "\x1f\x8b"):
-		return "", &Fault{Problem: "the file is a workbook or an archive; save the table as CSV"}
-	case strings.Count(text[:min(len(text), 64)], "\x00") > min(len(text), 64)/4:
-		return "", &Fault{Problem: "the file is not text, or is UTF-16 with no byte-order mark", Setting: "Encoding"}
-	}
-	if n := strings.Count(text, "\r"); n > 0 && n > strings.Count(text, "\r\n") {
-		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	if n := bytes.Count(text, []byte("\r")); n > 0 && n > bytes.Count(text, []byte("\r\n")) {
+		text = []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(text)))
 	}
 	return text, nil
+}
+
+// readAll reads r, which is expected to hold size bytes. What lies beyond comes
+// in pieces, since one growing buffer would be copied many times.
+func readAll(r io.Reader, size int64) ([]byte, *Fault) {
+	var pieces [][]byte
+	for n, total := size+1, int64(0); max(size, total) <= MaxBytes; n = min(2*n+4096, 1<<24) {
+		piece := bytes.NewBuffer(make([]byte, 0, n+bytes.MinRead))
+		read, err := piece.ReadFrom(io.LimitReader(r, n))
+		switch pieces, total = append(pieces, piece.Bytes()), total+read; {
+		case err != nil:
+			return nil, &Fault{Problem: "reading the file: " + err.Error(), Err: err}
+		case read == n || total > MaxBytes:
+		case len(pieces) == 1:
+			return pieces[0], nil
+		default:
+			return bytes.Join(pieces, nil), nil
+		}
+	}
+	return nil, &Fault{Problem: "the file is larger than the limit of 1 GiB"}
 }
 
 // sizeOf returns the size of r if it tells, and otherwise 0.
@@ -168,93 +142,47 @@ func sizeOf(r io.Reader) int64 {
 	return 0
 }
 
-// lineReader hands over no more than a line at a time, so that a csv.Reader
-// stops at the end of its record.
-type lineReader struct{ rest string }
-
-func (r *lineReader) line() string {
-	if i := strings.IndexByte(r.rest, '\n'); i >= 0 {
-		return r.rest[:i+1]
-	}
-	return r.rest
-}
-
-func (r *lineReader) Read(p []byte) (int, error) {
-	if r.rest == "" {
-		return 0, io.EOF
-	}
-	n := copy(p, (&lineReader{r.rest[:min(len(p), len(r.rest))]}).line())
-	r.rest = r.rest[n:]
-	return n, nil
-}
-
-func newReader(src io.Reader, sep rune) *csv.Reader {
-	r := csv.NewReader(src)
-	r.Comma, r.FieldsPerRecord = sep, -1
-	r.LazyQuotes, r.ReuseRecord, r.TrimLeadingSpace = true, true, sep != '\t'
+func newReader(text []byte, sep rune) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = sep, -1, true, true
+	// This is slow, and matters only if a space hides a quotation mark or parts the cells.
+	r.TrimLeadingSpace = sep == ' ' || sep != '\t' && bytes.Contains(text, []byte(` "`))
 	return r
 }
 
-// split fills the grid, and makes a row of each record that is not blank.
-func (s *Sheet) split(text string) *Fault {
+// split turns text into the grid, and makes a row of each record that is not blank.
+func (s *Sheet) split(text []byte) *Fault {
 	sep := s.opt.Separator
-	lines := strings.Count(text, "\n") + 1
-	cells := lines + strings.Count(text, string(sep))
+	lines := bytes.Count(text, []byte("\n")) + 1
+	cells := lines + bytes.Count(text, []byte(string(sep)))
 	if cells > MaxCells {
 		return tooManyCells()
 	}
-	s.text, s.starts, s.rows = text, make([]uint32, 0, cells+lines), make([]record, 0, lines)
-	var unquoted strings.Builder
-	if strings.Count(text, `"`) > lines {
-		unquoted.Grow(len(text))
-	}
-	src := &lineReader{text}
-	reader, simple := newReader(src, sep), strings.ContainsRune(separators, sep)
-	for line := 1; src.rest != ""; line++ {
-		at, first, raw := len(text)-len(src.rest), len(s.starts), src.line()
-		r := record{first: int32(first), line: int32(line)}
-		if simple && strings.IndexByte(raw, '"') < 0 || trim(raw) == "" {
-			// With no quotation mark, the cells are what lies between the separators.
-			src.rest = src.rest[len(raw):]
-			s.starts = appendStarts(s.starts, strings.TrimRight(raw, "\r\n"), byte(sep), at)
-		} else {
-			fields, err := reader.Read()
-			if err != nil {
-				return &Fault{Problem: fmt.Sprintf("%q cannot separate cells", sep), Setting: "Separator", Err: err}
-			}
-			if whole := text[at : len(text)-len(src.rest)]; len(whole) > len(raw) {
-				if !wellQuoted(whole, sep) {
-					return &Fault{Line: line, Problem: "a quotation mark opens a cell and does not close it; remove the mark or close the cell"}
-				}
-				line += strings.Count(whole, "\n") - 1
-			}
-			for _, f := range fields {
-				s.starts = append(s.starts, uint32(len(text))+1+uint32(unquoted.Len()))
-				unquoted.WriteString(f)
-				unquoted.WriteByte(0)
-			}
-			s.starts, s.unquoted = append(s.starts, uint32(len(text))+1+uint32(unquoted.Len())), unquoted.String()
+	// Cells take no more room than their record did, so they overwrite what has been read.
+	all, starts, rows := text[:0], make([]uint32, 1, cells+1), make([]record, 0, lines)
+	for reader := newReader(text, sep); ; {
+		from := reader.InputOffset()
+		fields, err := reader.Read()
+		if err == io.EOF {
+			s.grid, s.rows = grid{unsafe.String(unsafe.SliceData(all), len(all)), starts}, rows
+			return nil
+		} else if err != nil { // With lazy quotes there is no other cause.
+			return &Fault{Problem: fmt.Sprintf("%q cannot separate cells", sep), Setting: "Separator", Err: err}
 		}
-		r.size = int32(len(s.starts) - first - 1)
+		line, _ := reader.FieldPos(0)
+		raw := bytes.TrimSpace(text[from:reader.InputOffset()])
+		if bytes.IndexByte(raw, '\n') >= 0 && !wellQuoted(raw, sep) {
+			return &Fault{Line: line, Problem: "a quotation mark opens a cell and does not close it; remove the mark or close the cell"}
+		}
 		// A lone "" is how a file of one column writes a missing cell.
-		if s.isBlank(r) && trim(raw) != `""` {
-			s.starts = s.starts[:first]
-		} else {
-			s.rows = append(s.rows, r)
+		if !slices.ContainsFunc(fields, func(f string) bool { return trim(f) != "" }) && string(raw) != `""` {
+			continue
 		}
-	}
-	return nil
-}
-
-// appendStarts appends the offsets of the cells of line, which lies at the given offset.
-func appendStarts(starts []uint32, line string, sep byte, at int) []uint32 {
-	for {
-		starts = append(starts, uint32(at))
-		i := strings.IndexByte(line, sep)
-		if i < 0 {
-			return append(starts, uint32(at+len(line)+1))
+		rows = append(rows, record{int32(len(starts) - 1), int32(len(fields)), int32(line)})
+		for _, f := range fields {
+			all = append(append(all, trim(f)...), '\n')
+			starts = append(starts, uint32(len(all)))
 		}
-		line, at = line[i+1:], at+i+1
 	}
 }
 
@@ -263,8 +191,8 @@ func tooManyCells() *Fault {
 }
 
 // wellQuoted tells a cell of several lines from rows that a stray quotation mark has swallowed.
-func wellQuoted(record string, sep rune) bool {
-	strict := newReader(strings.NewReader(record), sep)
+func wellQuoted(record []byte, sep rune) bool {
+	strict := newReader(record, sep)
 	strict.LazyQuotes = false
 	_, err := strict.Read()
 	return err == nil

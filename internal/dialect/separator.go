@@ -9,7 +9,7 @@ const separators = "\t;,|"
 // inside numbers and dates.
 func separator(text string) rune {
 	var lines []string
-	for line := range strings.Lines(text[:min(len(text), 1<<18)]) {
+	for line := range strings.Lines(text) {
 		if lines = append(lines, line); len(lines) == sampleRows {
 			break
 		}
@@ -20,7 +20,7 @@ func separator(text string) rune {
 		if !strings.ContainsRune(head, sep) {
 			continue
 		}
-		score, r := 0, newReader(strings.NewReader(head), sep)
+		score, r := 0, newReader([]byte(head), sep)
 		for fields, err := r.Read(); err == nil; fields, err = r.Read() {
 			if len(fields) == 1 {
 				continue

@@ -16,12 +16,12 @@ type Stamp struct {
 const Absent = math.MinInt64
 
 // NamedDate reports whether the column's name says that it holds dates, even if
-// they are written as numbers. A vaguer name needs numbers as long as 202101.
+// they are written as numbers. A vaguer name needs numbers too large to be counts.
 func (c *Column) NamedDate() bool {
-	if Among(Key(c.Name), " date datetime timestamp ds datum fecha 日期 日付 ") {
-		return true
-	}
-	return hasWord(c.Name, " date time timestamp day week month period 月份 时间 ") && parseNumber(c.Cell(0)).point >= 1900_00
+	name, first := Key(c.Name), parseNumber(c.Cell(0)).point
+	return Among(name, " date datetime timestamp ds datum fecha 日期 日付 ") ||
+		first >= 20000 && Among(name, " day week month jour día ") ||
+		first >= 1900_00 && hasWord(name, " date time timestamp day week month period 月份 时间 ")
 }
 
 // Stamps returns the column's dates.

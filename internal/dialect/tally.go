@@ -2,23 +2,17 @@ package dialect
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // rowSet counts rows and keeps the first.
 type rowSet struct{ n, first int }
 
-func (s *rowSet) add(i int) { s.join(rowSet{1, i}) }
-
-// join adds rows that come later.
-func (s *rowSet) join(later rowSet) {
-	if s.n == 0 {
-		s.first = later.first
+func (s *rowSet) add(i int) {
+	if s.n++; s.n == 1 {
+		s.first = i
 	}
-	s.n += later.n
 }
 
 // tally is what one pass finds in a column that is read as numbers.
@@ -44,44 +38,11 @@ func (t *tally) proves() (m marks) {
 // tally surveys the column. If dst is not nil it receives the values, with
 // the given decimal mark where a cell allows both.
 func (c *Column) tally(dst []float64, mark marks) tally {
-	n := c.sheet.Len()
-	parts := make([]tally, min(runtime.GOMAXPROCS(0), 1+n/4096))
-	size := n/len(parts) + 1
-	var wg sync.WaitGroup
-	for k := 1; k < len(parts); k++ {
-		wg.Add(1)
-		go func() {
-			defer wg.Done()
-			parts[k] = c.tallyRows(dst, mark, k*size, min((k+1)*size, n))
-		}()
-	}
-	t := c.tallyRows(dst, mark, 0, min(size, n))
-	wg.Wait()
-	for _, later := range parts[1:] {
-		t.numbers += later.numbers
-		t.padded, t.openComma = t.padded || later.padded, t.openComma || later.openComma
-		t.words.join(later.words)
-		t.bare.join(later.bare)
-		for m := range t.only {
-			t.only[m].join(later.only[m])
-		}
-		for unit, set := range later.units {
-			t.unit(unit).join(*set)
-		}
-	}
-	return t
-}
-
-func (c *Column) tallyRows(dst []float64, mark marks, from, to int) (t tally) {
-	s := c.sheet
-	var block [64]string
-	for i := from; i < to; i++ {
-		k := (i - from) % len(block)
-		if k == 0 {
-			s.gather(block[:], s.rows[i:min(i+len(block), to)], c.index)
-		}
-		cell := block[k]
-		n := parseNumber(cell)
+	s, t := c.sheet, tally{units: map[string]*rowSet{}}
+	var n number
+	for i, r := range s.rows {
+		cell := s.cell(r, c.index)
+		n.parse(cell)
 		v := n.value(mark)
 		switch {
 		case s.opt.Missing != nil && (s.isMarked(cell) ||
@@ -112,21 +73,13 @@ func (t *tally) add(i int, n *number, cell string) {
 	}
 	switch {
 	case n.unit != "":
-		t.unit(n.unit).add(i)
+		if t.units[n.unit] == nil {
+			t.units[n.unit] = new(rowSet)
+		}
+		t.units[n.unit].add(i)
 	case n.point != 0 || n.comma != 0:
 		t.bare.add(i)
 	}
-}
-
-// unit returns the rows that have the given unit.
-func (t *tally) unit(name string) *rowSet {
-	if t.units == nil {
-		t.units = map[string]*rowSet{}
-	}
-	if t.units[name] == nil {
-		t.units[name] = new(rowSet)
-	}
-	return t.units[name]
 }
 
 // oddUnit returns the first row whose unit is not the column's commonest, or
