@@ -126,7 +126,7 @@ func Example_server() {
 		}
 		for _, price := range prices {
 			lo, hi := m.Errors.Interval(price, 0.8)
-			fmt.Fprintf(w, "%.0f (%.0f to %.0f)\n", price, lo, hi)
+			_, _ = fmt.Fprintf(w, "%.0f (%.0f to %.0f)\n", price, lo, hi)
 		}
 	})
 
