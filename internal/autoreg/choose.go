@@ -91,9 +91,9 @@ func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options
 	if all.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	best := plans[0]
+	best, spiky := plans[0], stat.Skew(plain, nil) > 2.5
 	for _, p := range plans[1:] {
-		if p.merit() < best.merit()-best.exact() {
+		if p.merit(spiky) < best.merit(spiky)-best.exact() {
 			best = p
 		}
 	}
@@ -119,12 +119,15 @@ func (p *Plan) exact() float64 {
 }
 
 // merit is what plans are compared by: mostly the error of one step, and partly
-// that of several. A logarithm must win by more than chance would give it, and
-// so must undifferenced values, which fail badly if the level moves later.
-func (p *Plan) merit() float64 {
+// that of several. The riskier choice must win by more than chance would give
+// it. Undifferenced values fail badly if the level moves later, and plain values
+// at the next spike; without spikes, it is the logarithm that may run away.
+func (p *Plan) merit(spiky bool) float64 {
 	chance := 1 / math.Sqrt(float64(len(p.scored())))
 	merit := math.Pow(p.loss, 0.85) * math.Pow(p.farLoss, 0.15)
-	if p.scale.Log {
+	if p.scale.Log && spiky {
+		merit /= 1 + chance
+	} else if p.scale.Log {
 		merit *= 1 + 0.2*chance
 	}
 	if !p.Differenced {

@@ -19,6 +19,9 @@ const longestSeason = 2100
 // calendarSeasons are the likeliest lengths, which need less evidence.
 var calendarSeasons = []int{4, 7, 12, 24, 48, 52, 96, 144, 168, 288, 365}
 
+// nested says how many of a calendar season make the next.
+var nested = map[int]int{5: 52, 7: 52, 24: 7, 48: 7, 96: 7, 144: 7, 288: 7}
+
 // findSeason returns the length of the shortest clear cycle in v, or 0.
 func findSeason(v []float64) int {
 	if v = v[max(0, len(v)-10*longestSeason):]; len(v) < 8 {
@@ -51,12 +54,15 @@ func findPattern(v []float64) int {
 		}
 	}
 	best := floats.MaxIdx(gains)
-	// A week of hours is made of days.
-	if part := floats.MaxIdx(gains[:best/5+1]); part > 0 && best%part == 0 && gains[part] > gains[best]/4 {
+	// A week of hours is made of days, and a year of days of weeks.
+	if part := floats.MaxIdx(gains[:best/5+1]); part > 0 && (best%part == 0 && gains[part] > gains[best]/4 || about(best, part*nested[part])) {
 		return part
 	}
 	return best
 }
+
+// about reports whether a length that was found could well be the usual one.
+func about(found, usual int) bool { return 45*max(found-usual, usual-found) <= usual }
 
 // explained returns the sum of squares of v that its means at each place in a season account for.
 func explained(v []float64, season int) (squares float64) {
@@ -101,7 +107,7 @@ func refine(r []float64, s int) int {
 		}
 	}
 	for _, usual := range calendarSeasons {
-		if 45*max(best-usual, usual-best) <= usual {
+		if about(best, usual) {
 			return usual
 		}
 	}
@@ -119,8 +125,7 @@ func longSeasons(v []float64, season int) (longs []int) {
 		means = append(means, stat.Mean(block, nil))
 	}
 	// Too few years or weeks may have passed to show, and yet the last one may help.
-	likely := map[int]int{5: 52, 7: 52, 24: 7, 48: 7, 96: 7, 144: 7, 288: 7}[season]
-	for _, times := range slices.Compact([]int{likely, findSeason(means)}) {
+	for _, times := range slices.Compact([]int{nested[season], findSeason(means)}) {
 		if times > 0 && season*times <= longestSeason {
 			longs = append(longs, season*times)
 		}
