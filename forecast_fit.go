@@ -197,11 +197,16 @@ func (s *ForecastSettings) withSigmoids(ctx context.Context, plan *autoreg.Plan,
 	// Fit's work grows with its data. A forecaster runs it more than once, and is meant to be quick.
 	const quick = 8000
 	effort := s.Effort * min(math.Pow(quick/float64(len(x.Data)), 0.7), 0.5) * (to - from) / 0.5
-	model, _, err := Fit(ctx, mat.NewDense(x.Rows, x.Cols, x.Data), y, &FitSettings{
+	model, report, err := Fit(ctx, mat.NewDense(x.Rows, x.Cols, x.Data), y, &FitSettings{
 		Effort: effort, Src: s.Src, Progress: func(done float64) { s.Progress(from + (to-from)*done) },
 	})
-	net.Model, net.Limit = model, floats.Norm(y, math.Inf(1))
-	return &rule, err
+	if err != nil {
+		return nil, err
+	}
+	if net.Model, net.Limit = model, floats.Norm(y, math.Inf(1)); report.Members == 0 && s.Sigmoids == Auto {
+		rule.Net = nil // Fit found nothing that is not linear.
+	}
+	return &rule, nil
 }
 
 // check checks the settings, and fills in the defaults.

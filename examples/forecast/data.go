@@ -72,16 +72,22 @@ func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet
 		p.Notef("Forecasting %q, which has a value every %v from %s to %s.", d.Name, d.Step, span[0], span[n-1])
 	}
 
+	p.NoteCode(d.Name, d.Values)
+
 	if names := cli.Names(table, *p.inputs); names != nil {
 		if _, d.inputs, err = d.X(names...); err != nil {
 			return err
 		}
 	}
-	if d.inputs != nil {
-		return d.readInputs(table, *p.horizon)
+	if d.inputs == nil {
+		d.horizon = cmp.Or(*p.horizon, min(usualHorizon(d.Step), (len(d.Values)+3)/4))
+		return nil
 	}
-	d.horizon = cmp.Or(*p.horizon, min(usualHorizon(d.Step), (len(d.Values)+3)/4))
-	return nil
+	unusable, err := d.readInputs(table)
+	if err != nil || *p.test > 0 {
+		return err
+	}
+	return d.fitHorizon(*p.horizon, table, unusable)
 }
 
 // guessTarget returns the first column of numbers that is not, by its look, a
@@ -113,11 +119,11 @@ func (p *program) guessTarget(table *sigmoidnet.Table) (string, error) {
 	return names[k], nil
 }
 
-// readInputs sets x, and the horizon: that which was asked for, or as far as x goes.
-func (d *data) readInputs(table *sigmoidnet.Table, horizon int) error {
+// readInputs sets x. It goes by way of the table, which keeps a saved model's categories.
+func (d *data) readInputs(table *sigmoidnet.Table) (unusable []*sigmoidnet.CSVError, err error) {
 	all, unusable, err := table.X(d.inputs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	_, columns := all.Dims()
 	d.x = mat.NewDense(len(d.Rows), columns, slices.Repeat([]float64{math.NaN()}, len(d.Rows)*columns))
@@ -126,6 +132,11 @@ func (d *data) readInputs(table *sigmoidnet.Table, horizon int) error {
 			d.x.SetRow(step, all.RawRowView(row))
 		}
 	}
+	return unusable, nil
+}
+
+// fitHorizon sets the horizon to that which was asked for, or as far as x goes.
+func (d *data) fitHorizon(horizon int, table *sigmoidnet.Table, unusable []*sigmoidnet.CSVError) error {
 	end := len(d.Values)
 	for end < len(d.Rows) && !floats.HasNaN(d.x.RawRowView(end)) {
 		end++

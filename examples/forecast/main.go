@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,7 @@ the latest rows, and draws the result.
   forecast                                    try it on daily births in the US
   forecast -target views -horizon 30 my.csv   report, forecast and draw
   forecast -inputs holiday,price my.csv       use columns that are known in advance
+  forecast -test 20 my.csv                    test on the last 20%, unseen by the fit
   forecast -save model.json my.csv            also keep the model
   forecast -load model.json longer.csv        forecast with a kept model
 
@@ -38,7 +40,7 @@ type program struct {
 	settings               sigmoidnet.ForecastSettings
 	target, date, inputs   *string
 	horizon                *int
-	level                  *float64
+	level, test            *float64
 	load, out, save, image *string
 }
 
@@ -51,6 +53,7 @@ func newProgram(stdout, stderr io.Writer) *program {
 		inputs:  c.String("inputs", "", "`columns` that are known in advance, with commas between"),
 		horizon: c.Int("horizon", 0, "how many `steps` to forecast (default 14 days, 24 hours or 12 months, or as far as the inputs go)"),
 		level:   c.Float64("level", 90, "the `percentage` of true values that a forecast's range should hold"),
+		test:    c.Float64("test", 0, "instead of forecasting, hide this last `percentage` of the values from the fit and test on them"),
 		load:    c.InputFile("load", "forecast with the model in this `file` instead of fitting one"),
 		out:     c.OutputFile("out", "write the forecast to this CSV `file` instead of printing it"),
 		save:    c.OutputFile("save", "save the model to this JSON `file`"),
@@ -63,14 +66,21 @@ func newProgram(stdout, stderr io.Writer) *program {
 		s.Lags, err = parseLags(list)
 		return err
 	})
-	c.Func("difference", "`yes` or no: follow changes, not levels (default chosen)", parseChoice(&s.Difference))
-	c.Func("log", "`yes` or no: work on logarithms (default chosen)", parseChoice(&s.Log))
-	c.Func("sigmoids", "`yes` or no: add sigmoids to the linear model (default chosen)", parseChoice(&s.Sigmoids))
+	c.Func("difference", "`whether` to follow changes instead of levels: yes or no (default chosen)", parseChoice(&s.Difference))
+	c.Func("log", "`whether` to work on logarithms: yes or no (default chosen)", parseChoice(&s.Log))
+	c.Func("sigmoids", "`whether` to add sigmoids to the linear model: yes or no (default chosen)", parseChoice(&s.Sigmoids))
 	return p
 }
 
 func parseChoice(dst *sigmoidnet.Choice) func(string) error {
-	return cli.Choose(dst, "yes or no", map[string]sigmoidnet.Choice{"yes": sigmoidnet.Always, "no": sigmoidnet.Never, "auto": sigmoidnet.Auto})
+	return func(word string) error {
+		k := slices.Index([]string{sigmoidnet.Auto: "auto", sigmoidnet.Always: "yes", sigmoidnet.Never: "no"}, strings.ToLower(word))
+		if k < 0 {
+			return errors.New("give yes or no")
+		}
+		*dst = sigmoidnet.Choice(k)
+		return nil
+	}
 }
 
 func parseLags(list string) (lags []int, err error) {
@@ -103,6 +113,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		return errors.New("-horizon must be from 1 to 100000")
 	case !(0 < p.settings.Effort && p.settings.Effort <= 1000):
 		return errors.New("-effort must be above 0 and at most 1000")
+	case p.Given("test") && !(0 < *p.test && *p.test < 100):
+		return errors.New("-test must be a percentage, above 0 and below 100, such as 20")
+	case p.Given("test") && (*p.out != "" || *p.save != ""):
+		return errors.New("-test makes no forecast and keeps no model; drop it, or -out and -save")
 	case p.settings.Season < 0:
 		return errors.New("-season must be a number of steps, or 1 for none")
 	case *p.load != "":
@@ -116,17 +130,25 @@ func (p *program) fit(ctx context.Context, file string) error {
 	if err != nil {
 		return err
 	}
-	show, erase := p.Progress("Fitting")
 	if season := usualSeason(d.Step); !p.Given("season") && len(d.Values) >= 2*season {
 		p.settings.Season = season
 	}
-	p.settings.X, p.settings.Horizon, p.settings.Progress = d.x, d.horizon, show
-	f, report, err := sigmoidnet.FitForecaster(ctx, d.Values, &p.settings)
+	p.settings.X, p.settings.Horizon = d.x, *p.horizon
+	end := int(float64(len(d.Values)) * (100 - *p.test) / 100)
+	show, erase := p.Progress("Fitting")
+	p.settings.Progress = show
+	f, report, err := sigmoidnet.FitForecaster(ctx, d.Values[:end], &p.settings)
 	erase()
+	if err == nil && *p.test > 0 {
+		report.HeldOut = len(d.Values) - end
+		report.Backtest, err = f.Backtest(d.Values, d.x, end, min(len(report.Backtest), report.HeldOut))
+	}
 	if err != nil {
 		return cli.InFile(d.file, err)
 	}
-	fmt.Fprintf(p.Stdout, "\n%v\n\n", report)
+	if fmt.Fprintf(p.Stdout, "\n%v\n\n", report); *p.test > 0 {
+		return nil
+	}
 	f.Target, f.Step, f.Inputs = d.Name, d.Step, d.inputs
 	if *p.save != "" {
 		if err := p.Wrote("the model", *p.save, sigmoidnet.Save(*p.save, f)); err != nil {
@@ -137,7 +159,7 @@ func (p *program) fit(ctx context.Context, file string) error {
 }
 
 func (p *program) useSaved(file string) error {
-	for _, name := range []string{"inputs", "lags", "season", "difference", "log", "sigmoids", "effort", "save"} {
+	for _, name := range []string{"inputs", "lags", "season", "difference", "log", "sigmoids", "effort", "save", "test"} {
 		if p.Given(name) {
 			return fmt.Errorf("-%s is for fitting, but -load uses a model that is already fitted; drop one of them", name)
 		}

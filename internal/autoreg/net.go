@@ -100,6 +100,9 @@ func (p *Plan) Leftovers(r *Rule, end int) (x kernel.Matrix, y []float64) {
 // Gain returns the share of the held-out steps' error that the rule's network
 // removes, less what chance is likely to give.
 func (p *Plan) Gain(r *Rule) float64 {
+	if r.Net == nil {
+		return 0
+	}
 	with, without := r.Backtest(p.Data, p.Cut, 1)[0], r.Linear().Backtest(p.Data, p.Cut, 1)[0]
 	gains := floats.SubTo(without.misses, without.misses, with.misses)
 	floats.Scale(1/without.Loss, gains)
