@@ -53,6 +53,9 @@ func ExampleForecaster_ForecastInterval() {
 		fmt.Printf("at a price of %.0f: %.0f, from %.0f to %.0f\n", price.AtVec(next.Start+h), y, next.Low[h], next.High[h])
 	}
 	// Output:
+	// at a price of 4: 121, from 117 to 124
+	// at a price of 4: 120, from 115 to 124
+	// at a price of 6: 80, from 75 to 84
 }
 
 func ExampleForecaster_Backtest() {

@@ -196,7 +196,7 @@ func (s *ForecastSettings) withSigmoids(ctx context.Context, plan *autoreg.Plan,
 	}
 	// Fit's work grows with its data. A forecaster runs it more than once, and is meant to be quick.
 	const quick = 8000
-	effort := s.Effort * min(math.Pow(quick/float64(len(x.Data)), 0.7), 0.5) * (to - from) / 0.5
+	effort := s.Effort * min(math.Pow(quick/float64(len(x.Data)), 0.7), 1) * (to - from) / 0.5
 	model, report, err := Fit(ctx, mat.NewDense(x.Rows, x.Cols, x.Data), y, &FitSettings{
 		Effort: effort, Src: s.Src, Progress: func(done float64) { s.Progress(from + (to-from)*done) },
 	})

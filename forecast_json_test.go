@@ -14,8 +14,8 @@ import (
 	"github.com/x/sigmoidnet"
 )
 
-// This puts the forecaster's file through what every stored type must pass.
-func init() { storedKinds["forecaster"] = func() storable { return new(sigmoidnet.Forecaster) } }
+// This puts the file with no optional fields through what every stored type must pass.
+func init() { storedKinds["forecaster-linear"] = func() storable { return new(sigmoidnet.Forecaster) } }
 
 // The predictions are NumPy's, from the same files.
 func TestVersion1ForecastersStillPredict(t *testing.T) {
@@ -76,6 +76,7 @@ func TestForecasterFileIsChecked(t *testing.T) {
 		{`0.1, 0.13`, `0.2, 0.13`, "spreads"},
 		{`-0.3,`, `0.3,`, "quantiles"},
 		{`86400000000000`, `5`, "step"},
+		{`"weekdays": true`, `"months": 3`, "the step must"},
 		{`{"name": "price"}`, `{"name": "a"}, {"name": "b"}`, "2 columns"},
 	} {
 		var f sigmoidnet.Forecaster
@@ -87,9 +88,9 @@ func TestForecasterFileIsChecked(t *testing.T) {
 }
 
 func FuzzForecasterJSON(f *testing.F) {
-	f.Add(version1File(f, "forecaster-linear"))
+	f.Add(version1File(f, "forecaster"))
 	y := chaos(60)
-	fuzzStored(f, "forecaster", func(f *sigmoidnet.Forecaster) {
+	fuzzStored(f, "forecaster-linear", func(f *sigmoidnet.Forecaster) {
 		for _, x := range []mat.Matrix{nil, mat.NewVecDense(len(y), y)} {
 			_, _ = f.ForecastInterval(y[:50], x, 10, 0.9)
 			_, _ = f.Backtest(y, x, 50, 3)

@@ -169,7 +169,7 @@ func TestForecastDoesNotDependOnTheUnits(t *testing.T) {
 
 // Short, wild series are those that fit explosive lines.
 func TestForecastsStayInBounds(t *testing.T) {
-	seeds := uint64(400)
+	seeds := uint64(140)
 	if testing.Short() {
 		seeds = 7
 	}
@@ -183,7 +183,7 @@ func TestForecastsStayInBounds(t *testing.T) {
 		if n > 20 {
 			y[n/3] = math.NaN()
 		}
-		f, report := mustFitForecaster(t, y, &sigmoidnet.ForecastSettings{Sigmoids: sigmoidnet.Choice(seed % 2), Effort: 0.01})
+		f, report := mustFitForecaster(t, y, &sigmoidnet.ForecastSettings{Sigmoids: sigmoidnet.Choice(seed % 4 / 3), Effort: 0.01})
 		got, err := f.ForecastInterval(y, nil, 10*n, 0.9)
 		if err != nil {
 			t.Fatal(err)

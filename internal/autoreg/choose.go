@@ -148,7 +148,10 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 		try(each(p.options.Lags...).withInputs(inputs, 0))
 	} else {
 		for _, d := range designs(p.season) {
-			try(d.withInputs(inputs, 0))
+			// A long lag costs as many rows, which a few seasons repay and little else does.
+			if d.longestLag() <= max(len(p.Steps)/3, 3*p.season+3, 8) {
+				try(d.withInputs(inputs, 0))
+			}
 		}
 		for _, t := range p.leaders() {
 			for _, long := range longs {

@@ -120,20 +120,19 @@ func fill(v []float64, season int) []float64 {
 
 // bridge fills v[a:b], where a > 0.
 func bridge(v []float64, a, b, season int) {
-	var left float64
+	var rise float64 // Over a season.
 	if season < 2 || a <= season {
 		season = 1
 	} else {
-		left = v[a-1] - v[a-1-season]
+		rise = v[a-1] - v[a-1-season]
 	}
 	for t := a; t < b; t++ {
-		v[t] = v[t-season]
+		v[t] = v[t-season] + rise
 	}
-	right := left
 	if b < len(v) {
-		right = v[b] - v[b-season]
-	}
-	for t := a; t < b; t++ {
-		v[t] += left + (right-left)*float64(t-a+1)/float64(b-a+1)
+		miss := v[b] - v[b-season] - rise
+		for t := a; t < b; t++ {
+			v[t] += miss * float64(t-a+1) / float64(b-a+1)
+		}
 	}
 }

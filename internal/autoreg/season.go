@@ -1,7 +1,6 @@
 package autoreg
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -30,7 +29,12 @@ func findSeason(v []float64) int {
 	times := floats.Span(make([]float64, len(v)), -1, 1)
 	_, slope := stat.LinearRegression(times, v, nil, false)
 	v = floats.AddScaledTo(times, v, -slope, times)
-	return cmp.Or(findPattern(v), findWave(v))
+	// A long, smooth cycle shows as a pattern too, but of only roughly its length.
+	pattern, wave := findPattern(v), findWave(v)
+	if pattern == 0 || pattern > 31 && 8*max(pattern-wave, wave-pattern) < pattern {
+		return wave
+	}
+	return pattern
 }
 
 // findPattern looks for a season by an analysis of variance at each length. That
