@@ -57,8 +57,8 @@ type ForecastSettings struct {
 	// ignored, and NaN marks a gap. Nil is none.
 	X mat.Matrix
 
-	// Horizon is how many steps ahead the backtest goes, at most. Zero is 30 or
-	// two seasons. Forecasts can go further.
+	// Horizon is how many steps ahead the backtest goes, at most, and so has a
+	// small say in the choices. Zero is 30 or two seasons. Forecasts can go further.
 	Horizon int
 	// Effort multiplies the work spent on the sigmoids. Zero is 1, and the most is 1000.
 	Effort float64
@@ -111,6 +111,9 @@ func FitForecaster(ctx context.Context, series []float64, s *ForecastSettings) (
 		return nil, nil, err
 	}
 	tested := plan.Test(trial)
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
 
 	rule := plan.Rule(len(series))
 	if trial.Net != nil {

@@ -18,14 +18,14 @@ type Horizon struct {
 // Backtest forecasts from each step of d from the given one on, and returns the
 // errors at each horizon. It has the history it needs from there.
 func (r *Rule) Backtest(d *Data, from, horizon int) []Horizon {
-	return r.backtest(d, from, horizon, 40000)
+	return r.backtest(d, from, horizon, 250_000_000/(len(r.Near.Filters[0].Lags)*len(r.Near.Filters)+500))
 }
 
-// backtest keeps to about the given number of steps, or a few thousand, by going
-// beyond the first step only from every so-manyth origin.
+// backtest keeps to about the given number of steps by going beyond the first
+// step only from every so-manyth origin.
 func (r *Rule) backtest(d *Data, from, horizon, work int) []Horizon {
 	origins := d.steps(from)
-	stride := 1 + len(origins)/max(max(work, 4000)/horizon, 20)
+	stride := 1 + len(origins)/max(work/horizon, 20)
 	for gcd(stride, r.Season) > 1 { // The origins must fall all round the season.
 		stride++
 	}
@@ -38,8 +38,8 @@ func (r *Rule) backtest(d *Data, from, horizon, work int) []Horizon {
 		season := min(r.Season, origin)
 		for h, forecast := range w.walk(origin, n) {
 			if t, at := origin+h, &all[h]; d.known[t] {
-				miss := func(u float64) float64 { return math.Abs(d.series[t] - r.Scale.from(u)) }
 				forecast = w.bounded(forecast)
+				miss := func(u float64) float64 { return math.Abs(d.series[t] - r.Scale.from(u)) }
 				at.Errors, at.misses = append(at.Errors, u[t]-forecast), append(at.misses, miss(forecast))
 				// Running means cannot overflow.
 				count := float64(len(at.Errors))

@@ -26,24 +26,24 @@ const (
 type Options struct {
 	Lags              []int  // Ascending, or nil to choose.
 	Season            int    // 0 to find it, and 1 for none.
-	Logs, Differences []bool // What may be tried, the plainer first.
+	Logs, Differences []bool // What may be tried, the usual answer first.
 	Horizon           int    // How far to test, or 0 to choose.
 }
 
 // Plan is a way to fit a series: a scale, and designs to average.
 type Plan struct {
-	Data    *Data
-	Steps   []int // Those that can be learned from.
-	Cut     int   // The steps from here on are held out for testing.
-	Horizon int   // How far ahead to test.
+	Data        *Data
+	Steps       []int // Those that can be learned from.
+	Cut         int   // The steps from here on are held out for testing.
+	Horizon     int   // How far ahead to test.
+	Differenced bool  // The weights on the series sum to 1.
 
-	scale       Scale
-	season      int
-	Differenced bool // The weights on the series sum to 1.
-	options     Options
-	trials      []trial // The best first.
-	loss        float64 // Of their average.
-	farLoss     float64 // Of forecasts several steps ahead.
+	scale   Scale
+	season  int
+	options Options
+	trials  []trial // The best first.
+	loss    float64 // Of their average.
+	farLoss float64 // Of forecasts several steps ahead.
 }
 
 // trial is a design and how it did on the latest steps, each predicted by a fit to earlier ones.
@@ -177,10 +177,10 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 	}
 	p.share()
 	rule := p.Rule(p.Cut)
-	for _, h := range rule.backtest(p.Data, p.Cut, p.Horizon, 0) {
+	for _, h := range rule.backtest(p.Data, p.Cut, p.Horizon, 4000) {
 		p.farLoss += h.Loss / float64(p.Horizon)
 	}
-	if !p.Differenced && !p.settles(p.Rule(len(p.Data.series)).Far) {
+	if !p.Differenced && ctx.Err() == nil && !p.settles(p.Rule(len(p.Data.series)).Far) {
 		p.farLoss = math.Inf(1)
 	}
 }
