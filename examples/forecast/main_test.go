@@ -92,6 +92,22 @@ func TestWithNoFile(t *testing.T) {
 	}
 }
 
+// On this test, gradient boosting has an error of 314 and a plain linear model 355.
+func TestBirthsAreForecastWell(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains networks")
+	}
+	out, err := forecast(t.Context(), "-test 20 -season 0 -horizon 1 -effort 0.1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var mae float64
+	_, row, _ := strings.Cut(out, "this forecaster")
+	if _, err := fmt.Sscan(row, &mae); err != nil || mae > 280 {
+		t.Errorf("want an error of at most 280:\n%s", out)
+	}
+}
+
 func TestErrorsSayWhatToDo(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeSales(t, "a.csv", 30)
