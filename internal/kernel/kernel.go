@@ -82,14 +82,19 @@ func (n Net) Len() int { return (n.Inputs+2)*n.Hidden + 1 }
 
 // Predict returns y for the row x, straight from θ.
 func (n Net) Predict(theta, x []float64) float64 {
-	var buf [64]float64
+	var buf []float64
+	if n.Hidden <= 64 { // Zeroing the longer one would take as long as all the rest.
+		buf = make([]float64, 64)
+	} else {
+		buf = make([]float64, 256)
+	}
 	b, c := theta[n.Inputs*n.Hidden:], theta[(n.Inputs+1)*n.Hidden:]
 	y := [1]float64{c[n.Hidden]}
 	for i := 0; i < n.Hidden; i += len(buf) {
-		h := copy(buf[:], b[i:n.Hidden])
-		mul(buf[:], 0, x, 0, 1, theta[i:], n.Hidden, 1, h, n.Inputs, true)
+		h := copy(buf, b[i:n.Hidden])
+		mul(buf, 0, x, 0, 1, theta[i:], n.Hidden, 1, h, n.Inputs, true)
 		activate(n.Act, buf[:roundUp(h, lanes[float64]())], predictFloor)
-		dot(y[:], 0, buf[:], 0, c[i:], 0, 1, 1, h, true)
+		dot(y[:], 0, buf, 0, c[i:], 0, 1, 1, h, true)
 	}
 	return y[0]
 }

@@ -12,9 +12,582 @@ TEXT ·mulAsm(SB), NOSPLIT, $0-89
 	JNE  next2
 
 	// AVX-512, float64
+	CMPQ m+64(FP), $0x00000001
+	JNE  next4
 	MOVQ $0x00000000, AX
 
-panel3:
+panel5:
+	MOVQ    n+72(FP), CX
+	SUBQ    AX, CX
+	MOVQ    $0x00000200, DX
+	MOVQ    $0x00000180, BX
+	CMPQ    CX, $0x00000300
+	CMOVQLE BX, DX
+	CMPQ    CX, $0x00000200
+	CMOVQLE CX, DX
+	LEAQ    63(DX), CX
+	SHRQ    $0x06, CX
+	CMPQ    DX, $0x00000200
+	SBBQ    $-1, CX
+	CMPQ    CX, $0x00000009
+	JNE     next7
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	CMPB    add+88(FP), $0x00
+	JE      skip8
+	MOVQ    CX, BX
+	VMOVUPS (BX), Z0
+	VMOVUPS 64(BX), Z1
+	VMOVUPS 128(BX), Z2
+	VMOVUPS 192(BX), Z3
+	VMOVUPS 256(BX), Z4
+	VMOVUPS 320(BX), Z5
+	VMOVUPS 384(BX), Z6
+	VMOVUPS 448(BX), Z7
+	ADDQ    ldc+16(FP), BX
+
+skip8:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop9:
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (SI), Z8, Z0
+	VFMADD231PD  64(SI), Z8, Z1
+	VFMADD231PD  128(SI), Z8, Z2
+	VFMADD231PD  192(SI), Z8, Z3
+	VFMADD231PD  256(SI), Z8, Z4
+	VFMADD231PD  320(SI), Z8, Z5
+	VFMADD231PD  384(SI), Z8, Z6
+	VFMADD231PD  448(SI), Z8, Z7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop9
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPS      Z7, 448(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000200, AX
+	JMP          done6
+
+next7:
+	CMPQ  CX, $0x00000008
+	JNE   next10
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	CMPB      add+88(FP), $0x00
+	JE        skip11
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPS   320(BX), Z5
+	VMOVUPS   384(BX), Z6
+	VMOVUPD.Z 448(BX), K1, Z7
+	ADDQ      ldc+16(FP), BX
+
+skip11:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop12:
+	VMOVUPD.Z    448(SI), K1, Z8
+	VBROADCASTSD (R9), Z9
+	VFMADD231PD  (SI), Z9, Z0
+	VFMADD231PD  64(SI), Z9, Z1
+	VFMADD231PD  128(SI), Z9, Z2
+	VFMADD231PD  192(SI), Z9, Z3
+	VFMADD231PD  256(SI), Z9, Z4
+	VFMADD231PD  320(SI), Z9, Z5
+	VFMADD231PD  384(SI), Z9, Z6
+	VFMADD231PD  Z8, Z9, Z7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop12
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPD      Z7, K1, 448(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000200, AX
+	JMP          done6
+
+next10:
+	CMPQ  CX, $0x00000007
+	JNE   next13
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 7 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	CMPB      add+88(FP), $0x00
+	JE        skip14
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPS   320(BX), Z5
+	VMOVUPD.Z 384(BX), K1, Z6
+	ADDQ      ldc+16(FP), BX
+
+skip14:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop15:
+	VMOVUPD.Z    384(SI), K1, Z7
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (SI), Z8, Z0
+	VFMADD231PD  64(SI), Z8, Z1
+	VFMADD231PD  128(SI), Z8, Z2
+	VFMADD231PD  192(SI), Z8, Z3
+	VFMADD231PD  256(SI), Z8, Z4
+	VFMADD231PD  320(SI), Z8, Z5
+	VFMADD231PD  Z7, Z8, Z6
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop15
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPD      Z6, K1, 384(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000001c0, AX
+	JMP          done6
+
+next13:
+	CMPQ  CX, $0x00000006
+	JNE   next16
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 6 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	CMPB      add+88(FP), $0x00
+	JE        skip17
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPD.Z 320(BX), K1, Z5
+	ADDQ      ldc+16(FP), BX
+
+skip17:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop18:
+	VMOVUPD.Z    320(SI), K1, Z6
+	VBROADCASTSD (R9), Z7
+	VFMADD231PD  (SI), Z7, Z0
+	VFMADD231PD  64(SI), Z7, Z1
+	VFMADD231PD  128(SI), Z7, Z2
+	VFMADD231PD  192(SI), Z7, Z3
+	VFMADD231PD  256(SI), Z7, Z4
+	VFMADD231PD  Z6, Z7, Z5
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop18
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPD      Z5, K1, 320(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000180, AX
+	JMP          done6
+
+next16:
+	CMPQ  CX, $0x00000005
+	JNE   next19
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 5 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	CMPB      add+88(FP), $0x00
+	JE        skip20
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPD.Z 256(BX), K1, Z4
+	ADDQ      ldc+16(FP), BX
+
+skip20:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop21:
+	VMOVUPD.Z    256(SI), K1, Z5
+	VBROADCASTSD (R9), Z6
+	VFMADD231PD  (SI), Z6, Z0
+	VFMADD231PD  64(SI), Z6, Z1
+	VFMADD231PD  128(SI), Z6, Z2
+	VFMADD231PD  192(SI), Z6, Z3
+	VFMADD231PD  Z5, Z6, Z4
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop21
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPD      Z4, K1, 256(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000140, AX
+	JMP          done6
+
+next19:
+	CMPQ  CX, $0x00000004
+	JNE   next22
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 4 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	CMPB      add+88(FP), $0x00
+	JE        skip23
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPD.Z 192(BX), K1, Z3
+	ADDQ      ldc+16(FP), BX
+
+skip23:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop24:
+	VMOVUPD.Z    192(SI), K1, Z4
+	VBROADCASTSD (R9), Z5
+	VFMADD231PD  (SI), Z5, Z0
+	VFMADD231PD  64(SI), Z5, Z1
+	VFMADD231PD  128(SI), Z5, Z2
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop24
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPD      Z3, K1, 192(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done6
+
+next22:
+	CMPQ  CX, $0x00000003
+	JNE   next25
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 3 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	CMPB      add+88(FP), $0x00
+	JE        skip26
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPD.Z 128(BX), K1, Z2
+	ADDQ      ldc+16(FP), BX
+
+skip26:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop27:
+	VMOVUPD.Z    128(SI), K1, Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  (SI), Z4, Z0
+	VFMADD231PD  64(SI), Z4, Z1
+	VFMADD231PD  Z3, Z4, Z2
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop27
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPD      Z2, K1, 128(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000c0, AX
+	JMP          done6
+
+next25:
+	CMPQ  CX, $0x00000002
+	JNE   next28
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 2 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	CMPB      add+88(FP), $0x00
+	JE        skip29
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPD.Z 64(BX), K1, Z1
+	ADDQ      ldc+16(FP), BX
+
+skip29:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop30:
+	VMOVUPD.Z    64(SI), K1, Z2
+	VBROADCASTSD (R9), Z3
+	VFMADD231PD  (SI), Z3, Z0
+	VFMADD231PD  Z2, Z3, Z1
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop30
+	VMOVUPS      Z0, (CX)
+	VMOVUPD      Z1, K1, 64(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000080, AX
+	JMP          done6
+
+next28:
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x03, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 1 vectors
+	VXORPS    Z0, Z0, Z0
+	CMPB      add+88(FP), $0x00
+	JE        skip31
+	MOVQ      CX, BX
+	VMOVUPD.Z (BX), K1, Z0
+	ADDQ      ldc+16(FP), BX
+
+skip31:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop32:
+	VMOVUPD.Z    (SI), K1, Z1
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  Z1, Z2, Z0
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop32
+	VMOVUPD      Z0, K1, (CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000040, AX
+
+done6:
+	CMPQ AX, n+72(FP)
+	JL   panel5
+	JMP  done3
+
+next4:
+	MOVQ $0x00000000, AX
+
+panel33:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -28,13 +601,13 @@ panel3:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next5
+	JNE     next35
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile6:
+tile36:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -44,7 +617,7 @@ tile6:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next8
+	JNE     next38
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -72,7 +645,7 @@ tile6:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip9
+	JE      skip39
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -105,7 +678,7 @@ tile6:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip9:
+skip39:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -118,7 +691,7 @@ skip9:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop10:
+loop40:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -157,7 +730,7 @@ loop10:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop10
+	JNZ          loop40
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -188,11 +761,11 @@ loop10:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done7
+	JMP          done37
 
-next8:
+next38:
 	CMPQ SI, $0x00000005
-	JNE  next11
+	JNE  next41
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -216,7 +789,7 @@ next8:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip12
+	JE      skip42
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -244,7 +817,7 @@ next8:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip12:
+skip42:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -257,7 +830,7 @@ skip12:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop13:
+loop43:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -291,7 +864,7 @@ loop13:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop13
+	JNZ          loop43
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -317,11 +890,11 @@ loop13:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done7
+	JMP          done37
 
-next11:
+next41:
 	CMPQ SI, $0x00000004
-	JNE  next14
+	JNE  next44
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -341,7 +914,7 @@ next11:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip15
+	JE      skip45
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -364,7 +937,7 @@ next11:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip15:
+skip45:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -377,7 +950,7 @@ skip15:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop16:
+loop46:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -406,7 +979,7 @@ loop16:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop16
+	JNZ          loop46
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -427,11 +1000,11 @@ loop16:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done7
+	JMP          done37
 
-next14:
+next44:
 	CMPQ SI, $0x00000003
-	JNE  next17
+	JNE  next47
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -447,7 +1020,7 @@ next14:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip18
+	JE      skip48
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -465,7 +1038,7 @@ next14:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip18:
+skip48:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -476,7 +1049,7 @@ skip18:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop19:
+loop49:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -499,7 +1072,7 @@ loop19:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop19
+	JNZ          loop49
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -515,12 +1088,9 @@ loop19:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done7
+	JMP          done37
 
-next17:
-	CMPQ SI, $0x00000002
-	JNE  next20
-
+next47:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -531,7 +1101,7 @@ next17:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip21
+	JE      skip50
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -544,7 +1114,7 @@ next17:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip21:
+skip50:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -555,7 +1125,7 @@ skip21:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop22:
+loop51:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -573,7 +1143,7 @@ loop22:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop22
+	JNZ          loop51
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -584,63 +1154,16 @@ loop22:
 	VMOVUPS      Z6, 128(CX)
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done7
 
-next20:
-	// 1 rows by 4 vectors
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+88(FP), $0x00
-	JE      skip23
-	MOVQ    CX, SI
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	VMOVUPS 192(SI), Z3
-	ADDQ    ldc+16(FP), SI
-
-skip23:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop24:
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VMOVUPS      128(DI), Z6
-	VMOVUPS      192(DI), Z7
-	VBROADCASTSD (R10), Z8
-	VFMADD231PD  Z4, Z8, Z0
-	VFMADD231PD  Z5, Z8, Z1
-	VFMADD231PD  Z6, Z8, Z2
-	VFMADD231PD  Z7, Z8, Z3
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop24
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	ADDQ         ldc+16(FP), CX
-
-done7:
+done37:
 	TESTQ BX, BX
-	JNZ   tile6
+	JNZ   tile36
 	ADDQ  $0x00000100, AX
-	JMP   done4
+	JMP   done34
 
-next5:
+next35:
 	CMPQ  CX, $0x00000004
-	JNE   next25
+	JNE   next52
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -651,10 +1174,10 @@ next5:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile26:
+tile53:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -664,7 +1187,7 @@ tile26:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next28
+	JNE     next55
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -692,7 +1215,7 @@ tile26:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip29
+	JE        skip56
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -725,7 +1248,7 @@ tile26:
 	VMOVUPD.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip29:
+skip56:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -738,7 +1261,7 @@ skip29:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop30:
+loop57:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -777,7 +1300,7 @@ loop30:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop30
+	JNZ          loop57
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -808,11 +1331,11 @@ loop30:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPD      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done27
+	JMP          done54
 
-next28:
+next55:
 	CMPQ SI, $0x00000005
-	JNE  next31
+	JNE  next58
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -836,7 +1359,7 @@ next28:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip32
+	JE        skip59
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -864,7 +1387,7 @@ next28:
 	VMOVUPD.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip32:
+skip59:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -877,7 +1400,7 @@ skip32:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop33:
+loop60:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -911,7 +1434,7 @@ loop33:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop33
+	JNZ          loop60
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -937,11 +1460,11 @@ loop33:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPD      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done27
+	JMP          done54
 
-next31:
+next58:
 	CMPQ SI, $0x00000004
-	JNE  next34
+	JNE  next61
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -961,7 +1484,7 @@ next31:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip35
+	JE        skip62
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -984,7 +1507,7 @@ next31:
 	VMOVUPD.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip35:
+skip62:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -997,7 +1520,7 @@ skip35:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop36:
+loop63:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -1026,7 +1549,7 @@ loop36:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop36
+	JNZ          loop63
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1047,11 +1570,11 @@ loop36:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPD      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done27
+	JMP          done54
 
-next34:
+next61:
 	CMPQ SI, $0x00000003
-	JNE  next37
+	JNE  next64
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1067,7 +1590,7 @@ next34:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip38
+	JE        skip65
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1085,7 +1608,7 @@ next34:
 	VMOVUPD.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip38:
+skip65:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1096,7 +1619,7 @@ skip38:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop39:
+loop66:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -1119,7 +1642,7 @@ loop39:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop39
+	JNZ          loop66
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1135,12 +1658,9 @@ loop39:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPD      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done27
+	JMP          done54
 
-next37:
-	CMPQ SI, $0x00000002
-	JNE  next40
-
+next64:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -1151,7 +1671,7 @@ next37:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip41
+	JE        skip67
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1164,7 +1684,7 @@ next37:
 	VMOVUPD.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip41:
+skip67:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1175,7 +1695,7 @@ skip41:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop42:
+loop68:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -1193,7 +1713,7 @@ loop42:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop42
+	JNZ          loop68
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1204,63 +1724,16 @@ loop42:
 	VMOVUPS      Z6, 128(CX)
 	VMOVUPD      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done27
 
-next40:
-	// 1 rows by 4 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VXORPS    Z2, Z2, Z2
-	VXORPS    Z3, Z3, Z3
-	CMPB      add+88(FP), $0x00
-	JE        skip43
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPD.Z 192(SI), K1, Z3
-	ADDQ      ldc+16(FP), SI
-
-skip43:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop44:
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VMOVUPS      128(DI), Z6
-	VMOVUPD.Z    192(DI), K1, Z7
-	VBROADCASTSD (R10), Z8
-	VFMADD231PD  Z4, Z8, Z0
-	VFMADD231PD  Z5, Z8, Z1
-	VFMADD231PD  Z6, Z8, Z2
-	VFMADD231PD  Z7, Z8, Z3
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop44
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPD      Z3, K1, 192(CX)
-	ADDQ         ldc+16(FP), CX
-
-done27:
+done54:
 	TESTQ BX, BX
-	JNZ   tile26
+	JNZ   tile53
 	ADDQ  $0x00000100, AX
-	JMP   done4
+	JMP   done34
 
-next25:
+next52:
 	CMPQ  CX, $0x00000003
-	JNE   next45
+	JNE   next69
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1271,10 +1744,10 @@ next25:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile46:
+tile70:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1284,7 +1757,7 @@ tile46:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next48
+	JNE     next72
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1306,7 +1779,7 @@ tile46:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip49
+	JE        skip73
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1333,7 +1806,7 @@ tile46:
 	VMOVUPD.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip49:
+skip73:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1346,7 +1819,7 @@ skip49:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop50:
+loop74:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPD.Z    128(DI), K1, Z20
@@ -1378,7 +1851,7 @@ loop50:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop50
+	JNZ          loop74
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1403,11 +1876,11 @@ loop50:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPD      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done47
+	JMP          done71
 
-next48:
+next72:
 	CMPQ SI, $0x00000005
-	JNE  next51
+	JNE  next75
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1426,7 +1899,7 @@ next48:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip52
+	JE        skip76
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1449,7 +1922,7 @@ next48:
 	VMOVUPD.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip52:
+skip76:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1462,7 +1935,7 @@ skip52:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop53:
+loop77:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPD.Z    128(DI), K1, Z17
@@ -1490,7 +1963,7 @@ loop53:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop53
+	JNZ          loop77
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1511,11 +1984,11 @@ loop53:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPD      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done47
+	JMP          done71
 
-next51:
+next75:
 	CMPQ SI, $0x00000004
-	JNE  next54
+	JNE  next78
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1531,7 +2004,7 @@ next51:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip55
+	JE        skip79
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1550,7 +2023,7 @@ next51:
 	VMOVUPD.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip55:
+skip79:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1563,7 +2036,7 @@ skip55:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop56:
+loop80:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPD.Z    128(DI), K1, Z14
@@ -1587,7 +2060,7 @@ loop56:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop56
+	JNZ          loop80
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1604,11 +2077,11 @@ loop56:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPD      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done47
+	JMP          done71
 
-next54:
+next78:
 	CMPQ SI, $0x00000003
-	JNE  next57
+	JNE  next81
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1621,7 +2094,7 @@ next54:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip58
+	JE        skip82
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1636,7 +2109,7 @@ next54:
 	VMOVUPD.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip58:
+skip82:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1647,7 +2120,7 @@ skip58:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop59:
+loop83:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPD.Z    128(DI), K1, Z11
@@ -1666,7 +2139,7 @@ loop59:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop59
+	JNZ          loop83
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1679,12 +2152,9 @@ loop59:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPD      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done47
+	JMP          done71
 
-next57:
-	CMPQ SI, $0x00000002
-	JNE  next60
-
+next81:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -1693,7 +2163,7 @@ next57:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip61
+	JE        skip84
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1704,7 +2174,7 @@ next57:
 	VMOVUPD.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip61:
+skip84:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1715,7 +2185,7 @@ skip61:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop62:
+loop85:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPD.Z    128(DI), K1, Z8
@@ -1730,7 +2200,7 @@ loop62:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop62
+	JNZ          loop85
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1739,58 +2209,16 @@ loop62:
 	VMOVUPS      Z4, 64(CX)
 	VMOVUPD      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done47
 
-next60:
-	// 1 rows by 3 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VXORPS    Z2, Z2, Z2
-	CMPB      add+88(FP), $0x00
-	JE        skip63
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPD.Z 128(SI), K1, Z2
-	ADDQ      ldc+16(FP), SI
-
-skip63:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop64:
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VMOVUPD.Z    128(DI), K1, Z5
-	VBROADCASTSD (R10), Z6
-	VFMADD231PD  Z3, Z6, Z0
-	VFMADD231PD  Z4, Z6, Z1
-	VFMADD231PD  Z5, Z6, Z2
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop64
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPD      Z2, K1, 128(CX)
-	ADDQ         ldc+16(FP), CX
-
-done47:
+done71:
 	TESTQ BX, BX
-	JNZ   tile46
+	JNZ   tile70
 	ADDQ  $0x000000c0, AX
-	JMP   done4
+	JMP   done34
 
-next45:
+next69:
 	CMPQ  CX, $0x00000002
-	JNE   next65
+	JNE   next86
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1801,10 +2229,10 @@ next45:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile66:
+tile87:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1814,7 +2242,7 @@ tile66:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next68
+	JNE     next89
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1830,7 +2258,7 @@ tile66:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip69
+	JE        skip90
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -1851,7 +2279,7 @@ tile66:
 	VMOVUPD.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip69:
+skip90:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1864,7 +2292,7 @@ skip69:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop70:
+loop91:
 	VMOVUPS      (DI), Z12
 	VMOVUPD.Z    64(DI), K1, Z13
 	VBROADCASTSD (R10), Z14
@@ -1889,7 +2317,7 @@ loop70:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop70
+	JNZ          loop91
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -1908,11 +2336,11 @@ loop70:
 	VMOVUPS      Z10, (CX)
 	VMOVUPD      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done67
+	JMP          done88
 
-next68:
+next89:
 	CMPQ SI, $0x00000005
-	JNE  next71
+	JNE  next92
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1926,7 +2354,7 @@ next68:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip72
+	JE        skip93
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -1944,7 +2372,7 @@ next68:
 	VMOVUPD.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip72:
+skip93:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1957,7 +2385,7 @@ skip72:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop73:
+loop94:
 	VMOVUPS      (DI), Z10
 	VMOVUPD.Z    64(DI), K1, Z11
 	VBROADCASTSD (R10), Z12
@@ -1979,7 +2407,7 @@ loop73:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop73
+	JNZ          loop94
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -1995,11 +2423,11 @@ loop73:
 	VMOVUPS      Z8, (CX)
 	VMOVUPD      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done67
+	JMP          done88
 
-next71:
+next92:
 	CMPQ SI, $0x00000004
-	JNE  next74
+	JNE  next95
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2011,7 +2439,7 @@ next71:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip75
+	JE        skip96
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2026,7 +2454,7 @@ next71:
 	VMOVUPD.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip75:
+skip96:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2039,7 +2467,7 @@ skip75:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop76:
+loop97:
 	VMOVUPS      (DI), Z8
 	VMOVUPD.Z    64(DI), K1, Z9
 	VBROADCASTSD (R10), Z10
@@ -2058,7 +2486,7 @@ loop76:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop76
+	JNZ          loop97
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2071,11 +2499,11 @@ loop76:
 	VMOVUPS      Z6, (CX)
 	VMOVUPD      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done67
+	JMP          done88
 
-next74:
+next95:
 	CMPQ SI, $0x00000003
-	JNE  next77
+	JNE  next98
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2085,7 +2513,7 @@ next74:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip78
+	JE        skip99
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2097,7 +2525,7 @@ next74:
 	VMOVUPD.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip78:
+skip99:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2108,7 +2536,7 @@ skip78:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop79:
+loop100:
 	VMOVUPS      (DI), Z6
 	VMOVUPD.Z    64(DI), K1, Z7
 	VBROADCASTSD (R10), Z8
@@ -2123,7 +2551,7 @@ loop79:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop79
+	JNZ          loop100
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2133,19 +2561,16 @@ loop79:
 	VMOVUPS      Z4, (CX)
 	VMOVUPD      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done67
+	JMP          done88
 
-next77:
-	CMPQ SI, $0x00000002
-	JNE  next80
-
+next98:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip81
+	JE        skip101
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2154,7 +2579,7 @@ next77:
 	VMOVUPD.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip81:
+skip101:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2165,7 +2590,7 @@ skip81:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop82:
+loop102:
 	VMOVUPS      (DI), Z4
 	VMOVUPD.Z    64(DI), K1, Z5
 	VBROADCASTSD (R10), Z6
@@ -2177,58 +2602,21 @@ loop82:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop82
+	JNZ          loop102
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z2, (CX)
 	VMOVUPD      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done67
 
-next80:
-	// 1 rows by 2 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	CMPB      add+88(FP), $0x00
-	JE        skip83
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPD.Z 64(SI), K1, Z1
-	ADDQ      ldc+16(FP), SI
-
-skip83:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop84:
-	VMOVUPS      (DI), Z2
-	VMOVUPD.Z    64(DI), K1, Z3
-	VBROADCASTSD (R10), Z4
-	VFMADD231PD  Z2, Z4, Z0
-	VFMADD231PD  Z3, Z4, Z1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop84
-	VMOVUPS      Z0, (CX)
-	VMOVUPD      Z1, K1, 64(CX)
-	ADDQ         ldc+16(FP), CX
-
-done67:
+done88:
 	TESTQ BX, BX
-	JNZ   tile66
+	JNZ   tile87
 	ADDQ  $0x00000080, AX
-	JMP   done4
+	JMP   done34
 
-next65:
+next86:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -2239,10 +2627,10 @@ next65:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile85:
+tile103:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2252,7 +2640,7 @@ tile85:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next87
+	JNE     next105
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2262,7 +2650,7 @@ tile85:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip88
+	JE        skip106
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2277,7 +2665,7 @@ tile85:
 	VMOVUPD.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip88:
+skip106:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2290,7 +2678,7 @@ skip88:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop89:
+loop107:
 	VMOVUPD.Z    (DI), K1, Z6
 	VBROADCASTSD (R10), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -2308,7 +2696,7 @@ loop89:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop89
+	JNZ          loop107
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2321,11 +2709,11 @@ loop89:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done86
+	JMP          done104
 
-next87:
+next105:
 	CMPQ SI, $0x00000005
-	JNE  next90
+	JNE  next108
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2334,7 +2722,7 @@ next87:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip91
+	JE        skip109
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2347,7 +2735,7 @@ next87:
 	VMOVUPD.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip91:
+skip109:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2360,7 +2748,7 @@ skip91:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop92:
+loop110:
 	VMOVUPD.Z    (DI), K1, Z5
 	VBROADCASTSD (R10), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -2376,7 +2764,7 @@ loop92:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop92
+	JNZ          loop110
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2387,11 +2775,11 @@ loop92:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done86
+	JMP          done104
 
-next90:
+next108:
 	CMPQ SI, $0x00000004
-	JNE  next93
+	JNE  next111
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2399,7 +2787,7 @@ next90:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip94
+	JE        skip112
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2410,7 +2798,7 @@ next90:
 	VMOVUPD.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip94:
+skip112:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2423,7 +2811,7 @@ skip94:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop95:
+loop113:
 	VMOVUPD.Z    (DI), K1, Z4
 	VBROADCASTSD (R10), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -2437,7 +2825,7 @@ loop95:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop95
+	JNZ          loop113
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2446,18 +2834,18 @@ loop95:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done86
+	JMP          done104
 
-next93:
+next111:
 	CMPQ SI, $0x00000003
-	JNE  next96
+	JNE  next114
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip97
+	JE        skip115
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2466,7 +2854,7 @@ next93:
 	VMOVUPD.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip97:
+skip115:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2477,7 +2865,7 @@ skip97:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop98:
+loop116:
 	VMOVUPD.Z    (DI), K1, Z3
 	VBROADCASTSD (R10), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -2488,31 +2876,28 @@ loop98:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop98
+	JNZ          loop116
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done86
+	JMP          done104
 
-next96:
-	CMPQ SI, $0x00000002
-	JNE  next99
-
+next114:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip100
+	JE        skip117
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPD.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip100:
+skip117:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2523,7 +2908,7 @@ skip100:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop101:
+loop118:
 	VMOVUPD.Z    (DI), K1, Z2
 	VBROADCASTSD (R10), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -2532,62 +2917,605 @@ loop101:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop101
+	JNZ          loop118
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done86
 
-next99:
-	// 1 rows by 1 vectors
-	VXORPS    Z0, Z0, Z0
-	CMPB      add+88(FP), $0x00
-	JE        skip102
-	MOVQ      CX, SI
-	VMOVUPD.Z (SI), K1, Z0
-	ADDQ      ldc+16(FP), SI
-
-skip102:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop103:
-	VMOVUPD.Z    (DI), K1, Z1
-	VBROADCASTSD (R10), Z2
-	VFMADD231PD  Z1, Z2, Z0
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop103
-	VMOVUPD      Z0, K1, (CX)
-	ADDQ         ldc+16(FP), CX
-
-done86:
+done104:
 	TESTQ BX, BX
-	JNZ   tile85
+	JNZ   tile103
 	ADDQ  $0x00000040, AX
 
-done4:
+done34:
 	CMPQ AX, n+72(FP)
-	JL   panel3
-	JMP  done1
+	JL   panel33
+
+done3:
+	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next104
+	JNE  next119
 
 	// AVX-512, float32
+	CMPQ m+64(FP), $0x00000001
+	JNE  next121
 	MOVQ $0x00000000, AX
 
-panel105:
+panel122:
+	MOVQ    n+72(FP), CX
+	SUBQ    AX, CX
+	MOVQ    $0x00000200, DX
+	MOVQ    $0x00000180, BX
+	CMPQ    CX, $0x00000300
+	CMOVQLE BX, DX
+	CMPQ    CX, $0x00000200
+	CMOVQLE CX, DX
+	LEAQ    63(DX), CX
+	SHRQ    $0x06, CX
+	CMPQ    DX, $0x00000200
+	SBBQ    $-1, CX
+	CMPQ    CX, $0x00000009
+	JNE     next124
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	CMPB    add+88(FP), $0x00
+	JE      skip125
+	MOVQ    CX, BX
+	VMOVUPS (BX), Z0
+	VMOVUPS 64(BX), Z1
+	VMOVUPS 128(BX), Z2
+	VMOVUPS 192(BX), Z3
+	VMOVUPS 256(BX), Z4
+	VMOVUPS 320(BX), Z5
+	VMOVUPS 384(BX), Z6
+	VMOVUPS 448(BX), Z7
+	ADDQ    ldc+16(FP), BX
+
+skip125:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop126:
+	VBROADCASTSS (R9), Z8
+	VFMADD231PS  (SI), Z8, Z0
+	VFMADD231PS  64(SI), Z8, Z1
+	VFMADD231PS  128(SI), Z8, Z2
+	VFMADD231PS  192(SI), Z8, Z3
+	VFMADD231PS  256(SI), Z8, Z4
+	VFMADD231PS  320(SI), Z8, Z5
+	VFMADD231PS  384(SI), Z8, Z6
+	VFMADD231PS  448(SI), Z8, Z7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop126
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPS      Z7, 448(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000200, AX
+	JMP          done123
+
+next124:
+	CMPQ  CX, $0x00000008
+	JNE   next127
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	VXORPS    Z7, Z7, Z7
+	CMPB      add+88(FP), $0x00
+	JE        skip128
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPS   320(BX), Z5
+	VMOVUPS   384(BX), Z6
+	VMOVUPS.Z 448(BX), K1, Z7
+	ADDQ      ldc+16(FP), BX
+
+skip128:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop129:
+	VMOVUPS.Z    448(SI), K1, Z8
+	VBROADCASTSS (R9), Z9
+	VFMADD231PS  (SI), Z9, Z0
+	VFMADD231PS  64(SI), Z9, Z1
+	VFMADD231PS  128(SI), Z9, Z2
+	VFMADD231PS  192(SI), Z9, Z3
+	VFMADD231PS  256(SI), Z9, Z4
+	VFMADD231PS  320(SI), Z9, Z5
+	VFMADD231PS  384(SI), Z9, Z6
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop129
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, 384(CX)
+	VMOVUPS      Z7, K1, 448(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000200, AX
+	JMP          done123
+
+next127:
+	CMPQ  CX, $0x00000007
+	JNE   next130
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 7 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	VXORPS    Z6, Z6, Z6
+	CMPB      add+88(FP), $0x00
+	JE        skip131
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPS   320(BX), Z5
+	VMOVUPS.Z 384(BX), K1, Z6
+	ADDQ      ldc+16(FP), BX
+
+skip131:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop132:
+	VMOVUPS.Z    384(SI), K1, Z7
+	VBROADCASTSS (R9), Z8
+	VFMADD231PS  (SI), Z8, Z0
+	VFMADD231PS  64(SI), Z8, Z1
+	VFMADD231PS  128(SI), Z8, Z2
+	VFMADD231PS  192(SI), Z8, Z3
+	VFMADD231PS  256(SI), Z8, Z4
+	VFMADD231PS  320(SI), Z8, Z5
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop132
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, 320(CX)
+	VMOVUPS      Z6, K1, 384(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000001c0, AX
+	JMP          done123
+
+next130:
+	CMPQ  CX, $0x00000006
+	JNE   next133
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 6 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	VXORPS    Z5, Z5, Z5
+	CMPB      add+88(FP), $0x00
+	JE        skip134
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS   256(BX), Z4
+	VMOVUPS.Z 320(BX), K1, Z5
+	ADDQ      ldc+16(FP), BX
+
+skip134:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop135:
+	VMOVUPS.Z    320(SI), K1, Z6
+	VBROADCASTSS (R9), Z7
+	VFMADD231PS  (SI), Z7, Z0
+	VFMADD231PS  64(SI), Z7, Z1
+	VFMADD231PS  128(SI), Z7, Z2
+	VFMADD231PS  192(SI), Z7, Z3
+	VFMADD231PS  256(SI), Z7, Z4
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop135
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, 256(CX)
+	VMOVUPS      Z5, K1, 320(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000180, AX
+	JMP          done123
+
+next133:
+	CMPQ  CX, $0x00000005
+	JNE   next136
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 5 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	CMPB      add+88(FP), $0x00
+	JE        skip137
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS   192(BX), Z3
+	VMOVUPS.Z 256(BX), K1, Z4
+	ADDQ      ldc+16(FP), BX
+
+skip137:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop138:
+	VMOVUPS.Z    256(SI), K1, Z5
+	VBROADCASTSS (R9), Z6
+	VFMADD231PS  (SI), Z6, Z0
+	VFMADD231PS  64(SI), Z6, Z1
+	VFMADD231PS  128(SI), Z6, Z2
+	VFMADD231PS  192(SI), Z6, Z3
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop138
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, 192(CX)
+	VMOVUPS      Z4, K1, 256(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000140, AX
+	JMP          done123
+
+next136:
+	CMPQ  CX, $0x00000004
+	JNE   next139
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 4 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	CMPB      add+88(FP), $0x00
+	JE        skip140
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS   128(BX), Z2
+	VMOVUPS.Z 192(BX), K1, Z3
+	ADDQ      ldc+16(FP), BX
+
+skip140:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop141:
+	VMOVUPS.Z    192(SI), K1, Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  (SI), Z5, Z0
+	VFMADD231PS  64(SI), Z5, Z1
+	VFMADD231PS  128(SI), Z5, Z2
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop141
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, 128(CX)
+	VMOVUPS      Z3, K1, 192(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done123
+
+next139:
+	CMPQ  CX, $0x00000003
+	JNE   next142
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 3 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	CMPB      add+88(FP), $0x00
+	JE        skip143
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS   64(BX), Z1
+	VMOVUPS.Z 128(BX), K1, Z2
+	ADDQ      ldc+16(FP), BX
+
+skip143:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop144:
+	VMOVUPS.Z    128(SI), K1, Z3
+	VBROADCASTSS (R9), Z4
+	VFMADD231PS  (SI), Z4, Z0
+	VFMADD231PS  64(SI), Z4, Z1
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop144
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, 64(CX)
+	VMOVUPS      Z2, K1, 128(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000c0, AX
+	JMP          done123
+
+next142:
+	CMPQ  CX, $0x00000002
+	JNE   next145
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 2 vectors
+	VXORPS    Z0, Z0, Z0
+	VXORPS    Z1, Z1, Z1
+	CMPB      add+88(FP), $0x00
+	JE        skip146
+	MOVQ      CX, BX
+	VMOVUPS   (BX), Z0
+	VMOVUPS.Z 64(BX), K1, Z1
+	ADDQ      ldc+16(FP), BX
+
+skip146:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop147:
+	VMOVUPS.Z    64(SI), K1, Z2
+	VBROADCASTSS (R9), Z3
+	VFMADD231PS  (SI), Z3, Z0
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop147
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, K1, 64(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000080, AX
+	JMP          done123
+
+next145:
+	MOVQ  DX, CX
+	DECQ  CX
+	ANDQ  $0x0000003f, CX
+	SHRQ  $0x02, CX
+	INCQ  CX
+	MOVQ  $0x0000ffff, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  c+8(FP), CX
+	MOVQ  a+24(FP), DX
+	ADDQ  AX, CX
+
+	// 1 rows by 1 vectors
+	VXORPS    Z0, Z0, Z0
+	CMPB      add+88(FP), $0x00
+	JE        skip148
+	MOVQ      CX, BX
+	VMOVUPS.Z (BX), K1, Z0
+	ADDQ      ldc+16(FP), BX
+
+skip148:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop149:
+	VMOVUPS.Z    (SI), K1, Z1
+	VBROADCASTSS (R9), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop149
+	VMOVUPS      Z0, K1, (CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000040, AX
+
+done123:
+	CMPQ AX, n+72(FP)
+	JL   panel122
+	JMP  done120
+
+next121:
+	MOVQ $0x00000000, AX
+
+panel150:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -2601,13 +3529,13 @@ panel105:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next107
+	JNE     next152
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile108:
+tile153:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2617,7 +3545,7 @@ tile108:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next110
+	JNE     next155
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -2645,7 +3573,7 @@ tile108:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip111
+	JE      skip156
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2678,7 +3606,7 @@ tile108:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip111:
+skip156:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2691,7 +3619,7 @@ skip111:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop112:
+loop157:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -2730,7 +3658,7 @@ loop112:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop112
+	JNZ          loop157
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -2761,11 +3689,11 @@ loop112:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done109
+	JMP          done154
 
-next110:
+next155:
 	CMPQ SI, $0x00000005
-	JNE  next113
+	JNE  next158
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -2789,7 +3717,7 @@ next110:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip114
+	JE      skip159
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2817,7 +3745,7 @@ next110:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip114:
+skip159:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2830,7 +3758,7 @@ skip114:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop115:
+loop160:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -2864,7 +3792,7 @@ loop115:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop115
+	JNZ          loop160
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -2890,11 +3818,11 @@ loop115:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done109
+	JMP          done154
 
-next113:
+next158:
 	CMPQ SI, $0x00000004
-	JNE  next116
+	JNE  next161
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -2914,7 +3842,7 @@ next113:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip117
+	JE      skip162
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -2937,7 +3865,7 @@ next113:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip117:
+skip162:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2950,7 +3878,7 @@ skip117:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop118:
+loop163:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -2979,7 +3907,7 @@ loop118:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop118
+	JNZ          loop163
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3000,11 +3928,11 @@ loop118:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done109
+	JMP          done154
 
-next116:
+next161:
 	CMPQ SI, $0x00000003
-	JNE  next119
+	JNE  next164
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3020,7 +3948,7 @@ next116:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip120
+	JE      skip165
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3038,7 +3966,7 @@ next116:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip120:
+skip165:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3049,7 +3977,7 @@ skip120:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop121:
+loop166:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -3072,7 +4000,7 @@ loop121:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop121
+	JNZ          loop166
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3088,12 +4016,9 @@ loop121:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done109
+	JMP          done154
 
-next119:
-	CMPQ SI, $0x00000002
-	JNE  next122
-
+next164:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -3104,7 +4029,7 @@ next119:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip123
+	JE      skip167
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3117,7 +4042,7 @@ next119:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip123:
+skip167:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3128,7 +4053,7 @@ skip123:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop124:
+loop168:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -3146,7 +4071,7 @@ loop124:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop124
+	JNZ          loop168
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3157,63 +4082,16 @@ loop124:
 	VMOVUPS      Z6, 128(CX)
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done109
 
-next122:
-	// 1 rows by 4 vectors
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPB    add+88(FP), $0x00
-	JE      skip125
-	MOVQ    CX, SI
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	VMOVUPS 192(SI), Z3
-	ADDQ    ldc+16(FP), SI
-
-skip125:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop126:
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VMOVUPS      128(DI), Z6
-	VMOVUPS      192(DI), Z7
-	VBROADCASTSS (R10), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop126
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, 192(CX)
-	ADDQ         ldc+16(FP), CX
-
-done109:
+done154:
 	TESTQ BX, BX
-	JNZ   tile108
+	JNZ   tile153
 	ADDQ  $0x00000100, AX
-	JMP   done106
+	JMP   done151
 
-next107:
+next152:
 	CMPQ  CX, $0x00000004
-	JNE   next127
+	JNE   next169
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3224,10 +4102,10 @@ next107:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile128:
+tile170:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -3237,7 +4115,7 @@ tile128:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next130
+	JNE     next172
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3265,7 +4143,7 @@ tile128:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip131
+	JE        skip173
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3298,7 +4176,7 @@ tile128:
 	VMOVUPS.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip131:
+skip173:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3311,7 +4189,7 @@ skip131:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop132:
+loop174:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -3350,7 +4228,7 @@ loop132:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop132
+	JNZ          loop174
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3381,11 +4259,11 @@ loop132:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done129
+	JMP          done171
 
-next130:
+next172:
 	CMPQ SI, $0x00000005
-	JNE  next133
+	JNE  next175
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3409,7 +4287,7 @@ next130:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip134
+	JE        skip176
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3437,7 +4315,7 @@ next130:
 	VMOVUPS.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip134:
+skip176:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3450,7 +4328,7 @@ skip134:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop135:
+loop177:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -3484,7 +4362,7 @@ loop135:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop135
+	JNZ          loop177
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3510,11 +4388,11 @@ loop135:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done129
+	JMP          done171
 
-next133:
+next175:
 	CMPQ SI, $0x00000004
-	JNE  next136
+	JNE  next178
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3534,7 +4412,7 @@ next133:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip137
+	JE        skip179
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3557,7 +4435,7 @@ next133:
 	VMOVUPS.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip137:
+skip179:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3570,7 +4448,7 @@ skip137:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop138:
+loop180:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -3599,7 +4477,7 @@ loop138:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop138
+	JNZ          loop180
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3620,11 +4498,11 @@ loop138:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done129
+	JMP          done171
 
-next136:
+next178:
 	CMPQ SI, $0x00000003
-	JNE  next139
+	JNE  next181
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3640,7 +4518,7 @@ next136:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip140
+	JE        skip182
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3658,7 +4536,7 @@ next136:
 	VMOVUPS.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip140:
+skip182:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3669,7 +4547,7 @@ skip140:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop141:
+loop183:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -3692,7 +4570,7 @@ loop141:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop141
+	JNZ          loop183
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3708,12 +4586,9 @@ loop141:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done129
+	JMP          done171
 
-next139:
-	CMPQ SI, $0x00000002
-	JNE  next142
-
+next181:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -3724,7 +4599,7 @@ next139:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip143
+	JE        skip184
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3737,7 +4612,7 @@ next139:
 	VMOVUPS.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip143:
+skip184:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3748,7 +4623,7 @@ skip143:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop144:
+loop185:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -3766,7 +4641,7 @@ loop144:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop144
+	JNZ          loop185
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3777,63 +4652,16 @@ loop144:
 	VMOVUPS      Z6, 128(CX)
 	VMOVUPS      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done129
 
-next142:
-	// 1 rows by 4 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VXORPS    Z2, Z2, Z2
-	VXORPS    Z3, Z3, Z3
-	CMPB      add+88(FP), $0x00
-	JE        skip145
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS   128(SI), Z2
-	VMOVUPS.Z 192(SI), K1, Z3
-	ADDQ      ldc+16(FP), SI
-
-skip145:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop146:
-	VMOVUPS      (DI), Z4
-	VMOVUPS      64(DI), Z5
-	VMOVUPS      128(DI), Z6
-	VMOVUPS.Z    192(DI), K1, Z7
-	VBROADCASTSS (R10), Z8
-	VFMADD231PS  Z4, Z8, Z0
-	VFMADD231PS  Z5, Z8, Z1
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop146
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, 128(CX)
-	VMOVUPS      Z3, K1, 192(CX)
-	ADDQ         ldc+16(FP), CX
-
-done129:
+done171:
 	TESTQ BX, BX
-	JNZ   tile128
+	JNZ   tile170
 	ADDQ  $0x00000100, AX
-	JMP   done106
+	JMP   done151
 
-next127:
+next169:
 	CMPQ  CX, $0x00000003
-	JNE   next147
+	JNE   next186
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3844,10 +4672,10 @@ next127:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile148:
+tile187:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -3857,7 +4685,7 @@ tile148:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next150
+	JNE     next189
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3879,7 +4707,7 @@ tile148:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip151
+	JE        skip190
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -3906,7 +4734,7 @@ tile148:
 	VMOVUPS.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip151:
+skip190:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3919,7 +4747,7 @@ skip151:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop152:
+loop191:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPS.Z    128(DI), K1, Z20
@@ -3951,7 +4779,7 @@ loop152:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop152
+	JNZ          loop191
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -3976,11 +4804,11 @@ loop152:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPS      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done149
+	JMP          done188
 
-next150:
+next189:
 	CMPQ SI, $0x00000005
-	JNE  next153
+	JNE  next192
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -3999,7 +4827,7 @@ next150:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip154
+	JE        skip193
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4022,7 +4850,7 @@ next150:
 	VMOVUPS.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip154:
+skip193:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4035,7 +4863,7 @@ skip154:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop155:
+loop194:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPS.Z    128(DI), K1, Z17
@@ -4063,7 +4891,7 @@ loop155:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop155
+	JNZ          loop194
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4084,11 +4912,11 @@ loop155:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPS      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done149
+	JMP          done188
 
-next153:
+next192:
 	CMPQ SI, $0x00000004
-	JNE  next156
+	JNE  next195
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4104,7 +4932,7 @@ next153:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip157
+	JE        skip196
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4123,7 +4951,7 @@ next153:
 	VMOVUPS.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip157:
+skip196:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4136,7 +4964,7 @@ skip157:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop158:
+loop197:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS.Z    128(DI), K1, Z14
@@ -4160,7 +4988,7 @@ loop158:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop158
+	JNZ          loop197
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4177,11 +5005,11 @@ loop158:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPS      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done149
+	JMP          done188
 
-next156:
+next195:
 	CMPQ SI, $0x00000003
-	JNE  next159
+	JNE  next198
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4194,7 +5022,7 @@ next156:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip160
+	JE        skip199
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4209,7 +5037,7 @@ next156:
 	VMOVUPS.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip160:
+skip199:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4220,7 +5048,7 @@ skip160:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop161:
+loop200:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPS.Z    128(DI), K1, Z11
@@ -4239,7 +5067,7 @@ loop161:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop161
+	JNZ          loop200
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4252,12 +5080,9 @@ loop161:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPS      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done149
+	JMP          done188
 
-next159:
-	CMPQ SI, $0x00000002
-	JNE  next162
-
+next198:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -4266,7 +5091,7 @@ next159:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip163
+	JE        skip201
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4277,7 +5102,7 @@ next159:
 	VMOVUPS.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip163:
+skip201:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4288,7 +5113,7 @@ skip163:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop164:
+loop202:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPS.Z    128(DI), K1, Z8
@@ -4303,7 +5128,7 @@ loop164:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop164
+	JNZ          loop202
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4312,58 +5137,16 @@ loop164:
 	VMOVUPS      Z4, 64(CX)
 	VMOVUPS      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done149
 
-next162:
-	// 1 rows by 3 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VXORPS    Z2, Z2, Z2
-	CMPB      add+88(FP), $0x00
-	JE        skip165
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPS   64(SI), Z1
-	VMOVUPS.Z 128(SI), K1, Z2
-	ADDQ      ldc+16(FP), SI
-
-skip165:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop166:
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VMOVUPS.Z    128(DI), K1, Z5
-	VBROADCASTSS (R10), Z6
-	VFMADD231PS  Z3, Z6, Z0
-	VFMADD231PS  Z4, Z6, Z1
-	VFMADD231PS  Z5, Z6, Z2
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop166
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, 64(CX)
-	VMOVUPS      Z2, K1, 128(CX)
-	ADDQ         ldc+16(FP), CX
-
-done149:
+done188:
 	TESTQ BX, BX
-	JNZ   tile148
+	JNZ   tile187
 	ADDQ  $0x000000c0, AX
-	JMP   done106
+	JMP   done151
 
-next147:
+next186:
 	CMPQ  CX, $0x00000002
-	JNE   next167
+	JNE   next203
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -4374,10 +5157,10 @@ next147:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile168:
+tile204:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -4387,7 +5170,7 @@ tile168:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next170
+	JNE     next206
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4403,7 +5186,7 @@ tile168:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip171
+	JE        skip207
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4424,7 +5207,7 @@ tile168:
 	VMOVUPS.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip171:
+skip207:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4437,7 +5220,7 @@ skip171:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop172:
+loop208:
 	VMOVUPS      (DI), Z12
 	VMOVUPS.Z    64(DI), K1, Z13
 	VBROADCASTSS (R10), Z14
@@ -4462,7 +5245,7 @@ loop172:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop172
+	JNZ          loop208
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -4481,11 +5264,11 @@ loop172:
 	VMOVUPS      Z10, (CX)
 	VMOVUPS      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done169
+	JMP          done205
 
-next170:
+next206:
 	CMPQ SI, $0x00000005
-	JNE  next173
+	JNE  next209
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4499,7 +5282,7 @@ next170:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip174
+	JE        skip210
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4517,7 +5300,7 @@ next170:
 	VMOVUPS.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip174:
+skip210:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4530,7 +5313,7 @@ skip174:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop175:
+loop211:
 	VMOVUPS      (DI), Z10
 	VMOVUPS.Z    64(DI), K1, Z11
 	VBROADCASTSS (R10), Z12
@@ -4552,7 +5335,7 @@ loop175:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop175
+	JNZ          loop211
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -4568,11 +5351,11 @@ loop175:
 	VMOVUPS      Z8, (CX)
 	VMOVUPS      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done169
+	JMP          done205
 
-next173:
+next209:
 	CMPQ SI, $0x00000004
-	JNE  next176
+	JNE  next212
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4584,7 +5367,7 @@ next173:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip177
+	JE        skip213
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4599,7 +5382,7 @@ next173:
 	VMOVUPS.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip177:
+skip213:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4612,7 +5395,7 @@ skip177:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop178:
+loop214:
 	VMOVUPS      (DI), Z8
 	VMOVUPS.Z    64(DI), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -4631,7 +5414,7 @@ loop178:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop178
+	JNZ          loop214
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -4644,11 +5427,11 @@ loop178:
 	VMOVUPS      Z6, (CX)
 	VMOVUPS      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done169
+	JMP          done205
 
-next176:
+next212:
 	CMPQ SI, $0x00000003
-	JNE  next179
+	JNE  next215
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4658,7 +5441,7 @@ next176:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip180
+	JE        skip216
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4670,7 +5453,7 @@ next176:
 	VMOVUPS.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip180:
+skip216:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4681,7 +5464,7 @@ skip180:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop181:
+loop217:
 	VMOVUPS      (DI), Z6
 	VMOVUPS.Z    64(DI), K1, Z7
 	VBROADCASTSS (R10), Z8
@@ -4696,7 +5479,7 @@ loop181:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop181
+	JNZ          loop217
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -4706,19 +5489,16 @@ loop181:
 	VMOVUPS      Z4, (CX)
 	VMOVUPS      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done169
+	JMP          done205
 
-next179:
-	CMPQ SI, $0x00000002
-	JNE  next182
-
+next215:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip183
+	JE        skip218
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -4727,7 +5507,7 @@ next179:
 	VMOVUPS.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip183:
+skip218:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4738,7 +5518,7 @@ skip183:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop184:
+loop219:
 	VMOVUPS      (DI), Z4
 	VMOVUPS.Z    64(DI), K1, Z5
 	VBROADCASTSS (R10), Z6
@@ -4750,58 +5530,21 @@ loop184:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop184
+	JNZ          loop219
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z2, (CX)
 	VMOVUPS      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done169
 
-next182:
-	// 1 rows by 2 vectors
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	CMPB      add+88(FP), $0x00
-	JE        skip185
-	MOVQ      CX, SI
-	VMOVUPS   (SI), Z0
-	VMOVUPS.Z 64(SI), K1, Z1
-	ADDQ      ldc+16(FP), SI
-
-skip185:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop186:
-	VMOVUPS      (DI), Z2
-	VMOVUPS.Z    64(DI), K1, Z3
-	VBROADCASTSS (R10), Z4
-	VFMADD231PS  Z2, Z4, Z0
-	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop186
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      Z1, K1, 64(CX)
-	ADDQ         ldc+16(FP), CX
-
-done169:
+done205:
 	TESTQ BX, BX
-	JNZ   tile168
+	JNZ   tile204
 	ADDQ  $0x00000080, AX
-	JMP   done106
+	JMP   done151
 
-next167:
+next203:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -4812,10 +5555,10 @@ next167:
 	KMOVW DX, K1
 	MOVQ  c+8(FP), CX
 	MOVQ  a+24(FP), DX
-	MOVQ  m+64(FP), BX
 	ADDQ  AX, CX
+	MOVQ  m+64(FP), BX
 
-tile187:
+tile220:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -4825,7 +5568,7 @@ tile187:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next189
+	JNE     next222
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4835,7 +5578,7 @@ tile187:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip190
+	JE        skip223
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4850,7 +5593,7 @@ tile187:
 	VMOVUPS.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip190:
+skip223:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4863,7 +5606,7 @@ skip190:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop191:
+loop224:
 	VMOVUPS.Z    (DI), K1, Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -4881,7 +5624,7 @@ loop191:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop191
+	JNZ          loop224
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -4894,11 +5637,11 @@ loop191:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done221
 
-next189:
+next222:
 	CMPQ SI, $0x00000005
-	JNE  next192
+	JNE  next225
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4907,7 +5650,7 @@ next189:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip193
+	JE        skip226
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4920,7 +5663,7 @@ next189:
 	VMOVUPS.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip193:
+skip226:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4933,7 +5676,7 @@ skip193:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop194:
+loop227:
 	VMOVUPS.Z    (DI), K1, Z5
 	VBROADCASTSS (R10), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -4949,7 +5692,7 @@ loop194:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop194
+	JNZ          loop227
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -4960,11 +5703,11 @@ loop194:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done221
 
-next192:
+next225:
 	CMPQ SI, $0x00000004
-	JNE  next195
+	JNE  next228
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4972,7 +5715,7 @@ next192:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip196
+	JE        skip229
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -4983,7 +5726,7 @@ next192:
 	VMOVUPS.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip196:
+skip229:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4996,7 +5739,7 @@ skip196:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop197:
+loop230:
 	VMOVUPS.Z    (DI), K1, Z4
 	VBROADCASTSS (R10), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -5010,7 +5753,7 @@ loop197:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop197
+	JNZ          loop230
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -5019,18 +5762,18 @@ loop197:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done221
 
-next195:
+next228:
 	CMPQ SI, $0x00000003
-	JNE  next198
+	JNE  next231
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip199
+	JE        skip232
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5039,7 +5782,7 @@ next195:
 	VMOVUPS.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip199:
+skip232:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5050,7 +5793,7 @@ skip199:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop200:
+loop233:
 	VMOVUPS.Z    (DI), K1, Z3
 	VBROADCASTSS (R10), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -5061,31 +5804,28 @@ loop200:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop200
+	JNZ          loop233
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done221
 
-next198:
-	CMPQ SI, $0x00000002
-	JNE  next201
-
+next231:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip202
+	JE        skip234
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPS.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip202:
+skip234:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5096,7 +5836,7 @@ skip202:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop203:
+loop235:
 	VMOVUPS.Z    (DI), K1, Z2
 	VBROADCASTSS (R10), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -5105,62 +5845,581 @@ loop203:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop203
+	JNZ          loop235
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
 
-next201:
-	// 1 rows by 1 vectors
-	VXORPS    Z0, Z0, Z0
-	CMPB      add+88(FP), $0x00
-	JE        skip204
-	MOVQ      CX, SI
-	VMOVUPS.Z (SI), K1, Z0
-	ADDQ      ldc+16(FP), SI
-
-skip204:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop205:
-	VMOVUPS.Z    (DI), K1, Z1
-	VBROADCASTSS (R10), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop205
-	VMOVUPS      Z0, K1, (CX)
-	ADDQ         ldc+16(FP), CX
-
-done188:
+done221:
 	TESTQ BX, BX
-	JNZ   tile187
+	JNZ   tile220
 	ADDQ  $0x00000040, AX
 
-done106:
+done151:
 	CMPQ AX, n+72(FP)
-	JL   panel105
-	JMP  done1
+	JL   panel150
 
-next104:
+done120:
+	JMP done1
+
+next119:
 	CMPQ AX, $0x00000018
-	JNE  next206
+	JNE  next236
 
 	// AVX2, float64
+	CMPQ m+64(FP), $0x00000001
+	JNE  next238
 	MOVQ $0x00000000, AX
 
-panel207:
+panel239:
+	MOVQ    n+72(FP), CX
+	SUBQ    AX, CX
+	MOVQ    $0x00000100, DX
+	MOVQ    $0x000000c0, BX
+	CMPQ    CX, $0x00000180
+	CMOVQLE BX, DX
+	CMPQ    CX, $0x00000100
+	CMOVQLE CX, DX
+	LEAQ    31(DX), CX
+	SHRQ    $0x05, CX
+	CMPQ    DX, $0x00000100
+	SBBQ    $-1, CX
+	CMPQ    CX, $0x00000009
+	JNE     next241
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	CMPB    add+88(FP), $0x00
+	JE      skip242
+	MOVQ    CX, BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	VMOVUPS 128(BX), Y4
+	VMOVUPS 160(BX), Y5
+	VMOVUPS 192(BX), Y6
+	VMOVUPS 224(BX), Y7
+	ADDQ    ldc+16(FP), BX
+
+skip242:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop243:
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (SI), Y8, Y0
+	VFMADD231PD  32(SI), Y8, Y1
+	VFMADD231PD  64(SI), Y8, Y2
+	VFMADD231PD  96(SI), Y8, Y3
+	VFMADD231PD  128(SI), Y8, Y4
+	VFMADD231PD  160(SI), Y8, Y5
+	VFMADD231PD  192(SI), Y8, Y6
+	VFMADD231PD  224(SI), Y8, Y7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop243
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      Y5, 160(CX)
+	VMOVUPS      Y6, 192(CX)
+	VMOVUPS      Y7, 224(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done240
+
+next241:
+	CMPQ    CX, $0x00000008
+	JNE     next244
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	CMPB       add+88(FP), $0x00
+	JE         skip245
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMOVUPS    160(BX), Y6
+	VMOVUPS    192(BX), Y7
+	VMASKMOVPD 224(BX), Y0, Y8
+	ADDQ       ldc+16(FP), BX
+
+skip245:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop246:
+	VMASKMOVPD   224(SI), Y0, Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  (SI), Y10, Y1
+	VFMADD231PD  32(SI), Y10, Y2
+	VFMADD231PD  64(SI), Y10, Y3
+	VFMADD231PD  96(SI), Y10, Y4
+	VFMADD231PD  128(SI), Y10, Y5
+	VFMADD231PD  160(SI), Y10, Y6
+	VFMADD231PD  192(SI), Y10, Y7
+	VFMADD231PD  Y9, Y10, Y8
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop246
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	VMOVUPS      Y7, 192(CX)
+	VMASKMOVPD   Y8, Y0, 224(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done240
+
+next244:
+	CMPQ    CX, $0x00000007
+	JNE     next247
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 7 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	CMPB       add+88(FP), $0x00
+	JE         skip248
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMOVUPS    160(BX), Y6
+	VMASKMOVPD 192(BX), Y0, Y7
+	ADDQ       ldc+16(FP), BX
+
+skip248:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop249:
+	VMASKMOVPD   192(SI), Y0, Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  (SI), Y9, Y1
+	VFMADD231PD  32(SI), Y9, Y2
+	VFMADD231PD  64(SI), Y9, Y3
+	VFMADD231PD  96(SI), Y9, Y4
+	VFMADD231PD  128(SI), Y9, Y5
+	VFMADD231PD  160(SI), Y9, Y6
+	VFMADD231PD  Y8, Y9, Y7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop249
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	VMASKMOVPD   Y7, Y0, 192(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000e0, AX
+	JMP          done240
+
+next247:
+	CMPQ    CX, $0x00000006
+	JNE     next250
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 6 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	CMPB       add+88(FP), $0x00
+	JE         skip251
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMASKMOVPD 160(BX), Y0, Y6
+	ADDQ       ldc+16(FP), BX
+
+skip251:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop252:
+	VMASKMOVPD   160(SI), Y0, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (SI), Y8, Y1
+	VFMADD231PD  32(SI), Y8, Y2
+	VFMADD231PD  64(SI), Y8, Y3
+	VFMADD231PD  96(SI), Y8, Y4
+	VFMADD231PD  128(SI), Y8, Y5
+	VFMADD231PD  Y7, Y8, Y6
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop252
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMASKMOVPD   Y6, Y0, 160(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000c0, AX
+	JMP          done240
+
+next250:
+	CMPQ    CX, $0x00000005
+	JNE     next253
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 5 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	CMPB       add+88(FP), $0x00
+	JE         skip254
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMASKMOVPD 128(BX), Y0, Y5
+	ADDQ       ldc+16(FP), BX
+
+skip254:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop255:
+	VMASKMOVPD   128(SI), Y0, Y6
+	VBROADCASTSD (R9), Y7
+	VFMADD231PD  (SI), Y7, Y1
+	VFMADD231PD  32(SI), Y7, Y2
+	VFMADD231PD  64(SI), Y7, Y3
+	VFMADD231PD  96(SI), Y7, Y4
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop255
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMASKMOVPD   Y5, Y0, 128(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000a0, AX
+	JMP          done240
+
+next253:
+	CMPQ    CX, $0x00000004
+	JNE     next256
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 4 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	CMPB       add+88(FP), $0x00
+	JE         skip257
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMASKMOVPD 96(BX), Y0, Y4
+	ADDQ       ldc+16(FP), BX
+
+skip257:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop258:
+	VMASKMOVPD   96(SI), Y0, Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  (SI), Y6, Y1
+	VFMADD231PD  32(SI), Y6, Y2
+	VFMADD231PD  64(SI), Y6, Y3
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop258
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMASKMOVPD   Y4, Y0, 96(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000080, AX
+	JMP          done240
+
+next256:
+	CMPQ    CX, $0x00000003
+	JNE     next259
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 3 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	CMPB       add+88(FP), $0x00
+	JE         skip260
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMASKMOVPD 64(BX), Y0, Y3
+	ADDQ       ldc+16(FP), BX
+
+skip260:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop261:
+	VMASKMOVPD   64(SI), Y0, Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  (SI), Y5, Y1
+	VFMADD231PD  32(SI), Y5, Y2
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop261
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMASKMOVPD   Y3, Y0, 64(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000060, AX
+	JMP          done240
+
+next259:
+	CMPQ    CX, $0x00000002
+	JNE     next262
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 2 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	CMPB       add+88(FP), $0x00
+	JE         skip263
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMASKMOVPD 32(BX), Y0, Y2
+	ADDQ       ldc+16(FP), BX
+
+skip263:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop264:
+	VMASKMOVPD   32(SI), Y0, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  (SI), Y4, Y1
+	VFMADD231PD  Y3, Y4, Y2
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop264
+	VMOVUPS      Y1, (CX)
+	VMASKMOVPD   Y2, Y0, 32(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000040, AX
+	JMP          done240
+
+next262:
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 1 vectors
+	VXORPS     Y1, Y1, Y1
+	CMPB       add+88(FP), $0x00
+	JE         skip265
+	MOVQ       CX, BX
+	VMASKMOVPD (BX), Y0, Y1
+	ADDQ       ldc+16(FP), BX
+
+skip265:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop266:
+	VMASKMOVPD   (SI), Y0, Y2
+	VBROADCASTSD (R9), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop266
+	VMASKMOVPD   Y1, Y0, (CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000020, AX
+
+done240:
+	CMPQ AX, n+72(FP)
+	JL   panel239
+	JMP  done237
+
+next238:
+	MOVQ $0x00000000, AX
+
+panel267:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -5171,13 +6430,13 @@ panel207:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next209
+	JNE     next269
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile210:
+tile270:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5187,7 +6446,7 @@ tile210:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next212
+	JNE     next272
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -5203,7 +6462,7 @@ tile210:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip213
+	JE      skip273
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5224,7 +6483,7 @@ tile210:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip213:
+skip273:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5237,7 +6496,7 @@ skip213:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop214:
+loop274:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSD (R10), Y14
@@ -5262,7 +6521,7 @@ loop214:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop214
+	JNZ          loop274
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5281,11 +6540,11 @@ loop214:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done271
 
-next212:
+next272:
 	CMPQ SI, $0x00000005
-	JNE  next215
+	JNE  next275
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -5299,7 +6558,7 @@ next212:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip216
+	JE      skip276
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5317,7 +6576,7 @@ next212:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip216:
+skip276:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5330,7 +6589,7 @@ skip216:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop217:
+loop277:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSD (R10), Y12
@@ -5352,7 +6611,7 @@ loop217:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop217
+	JNZ          loop277
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5368,11 +6627,11 @@ loop217:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done271
 
-next215:
+next275:
 	CMPQ SI, $0x00000004
-	JNE  next218
+	JNE  next278
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -5384,7 +6643,7 @@ next215:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip219
+	JE      skip279
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5399,7 +6658,7 @@ next215:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip219:
+skip279:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5412,7 +6671,7 @@ skip219:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop220:
+loop280:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSD (R10), Y10
@@ -5431,7 +6690,7 @@ loop220:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop220
+	JNZ          loop280
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5444,11 +6703,11 @@ loop220:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done271
 
-next218:
+next278:
 	CMPQ SI, $0x00000003
-	JNE  next221
+	JNE  next281
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -5458,7 +6717,7 @@ next218:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip222
+	JE      skip282
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5470,7 +6729,7 @@ next218:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip222:
+skip282:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5481,7 +6740,7 @@ skip222:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop223:
+loop283:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSD (R10), Y8
@@ -5496,7 +6755,7 @@ loop223:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop223
+	JNZ          loop283
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5506,19 +6765,16 @@ loop223:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done271
 
-next221:
-	CMPQ SI, $0x00000002
-	JNE  next224
-
+next281:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip225
+	JE      skip284
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -5527,7 +6783,7 @@ next221:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip225:
+skip284:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5538,7 +6794,7 @@ skip225:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop226:
+loop285:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSD (R10), Y6
@@ -5550,60 +6806,23 @@ loop226:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop226
+	JNZ          loop285
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
 
-next224:
-	// 1 rows by 2 vectors
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+88(FP), $0x00
-	JE      skip227
-	MOVQ    CX, SI
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	ADDQ    ldc+16(FP), SI
-
-skip227:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop228:
-	VMOVUPS      (DI), Y2
-	VMOVUPS      32(DI), Y3
-	VBROADCASTSD (R10), Y4
-	VFMADD231PD  Y2, Y4, Y0
-	VFMADD231PD  Y3, Y4, Y1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop228
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	ADDQ         ldc+16(FP), CX
-
-done211:
+done271:
 	TESTQ BX, BX
-	JNZ   tile210
+	JNZ   tile270
 	ADDQ  $0x00000040, AX
-	JMP   done208
+	JMP   done268
 
-next209:
+next269:
 	CMPQ    CX, $0x00000002
-	JNE     next229
+	JNE     next286
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -5611,10 +6830,10 @@ next209:
 	VMOVUPS (DX)(CX*1), Y0
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile230:
+tile287:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5624,7 +6843,7 @@ tile230:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next232
+	JNE     next289
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -5640,7 +6859,7 @@ tile230:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip233
+	JE         skip290
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5661,7 +6880,7 @@ tile230:
 	VMASKMOVPD 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip233:
+skip290:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5674,7 +6893,7 @@ skip233:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop234:
+loop291:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPD   32(DI), Y0, Y14
 	VBROADCASTSD (R10), Y15
@@ -5699,7 +6918,7 @@ loop234:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop234
+	JNZ          loop291
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5718,11 +6937,11 @@ loop234:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPD   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done231
+	JMP          done288
 
-next232:
+next289:
 	CMPQ SI, $0x00000005
-	JNE  next235
+	JNE  next292
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -5736,7 +6955,7 @@ next232:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip236
+	JE         skip293
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5754,7 +6973,7 @@ next232:
 	VMASKMOVPD 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip236:
+skip293:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5767,7 +6986,7 @@ skip236:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop237:
+loop294:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPD   32(DI), Y0, Y12
 	VBROADCASTSD (R10), Y13
@@ -5789,7 +7008,7 @@ loop237:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop237
+	JNZ          loop294
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5805,11 +7024,11 @@ loop237:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPD   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done231
+	JMP          done288
 
-next235:
+next292:
 	CMPQ SI, $0x00000004
-	JNE  next238
+	JNE  next295
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -5821,7 +7040,7 @@ next235:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip239
+	JE         skip296
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5836,7 +7055,7 @@ next235:
 	VMASKMOVPD 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip239:
+skip296:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5849,7 +7068,7 @@ skip239:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop240:
+loop297:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPD   32(DI), Y0, Y10
 	VBROADCASTSD (R10), Y11
@@ -5868,7 +7087,7 @@ loop240:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop240
+	JNZ          loop297
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5881,11 +7100,11 @@ loop240:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPD   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done231
+	JMP          done288
 
-next238:
+next295:
 	CMPQ SI, $0x00000003
-	JNE  next241
+	JNE  next298
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -5895,7 +7114,7 @@ next238:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip242
+	JE         skip299
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5907,7 +7126,7 @@ next238:
 	VMASKMOVPD 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip242:
+skip299:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5918,7 +7137,7 @@ skip242:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop243:
+loop300:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPD   32(DI), Y0, Y8
 	VBROADCASTSD (R10), Y9
@@ -5933,7 +7152,7 @@ loop243:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop243
+	JNZ          loop300
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5943,19 +7162,16 @@ loop243:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPD   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done231
+	JMP          done288
 
-next241:
-	CMPQ SI, $0x00000002
-	JNE  next244
-
+next298:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip245
+	JE         skip301
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -5964,7 +7180,7 @@ next241:
 	VMASKMOVPD 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip245:
+skip301:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5975,7 +7191,7 @@ skip245:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop246:
+loop302:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPD   32(DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
@@ -5987,58 +7203,21 @@ loop246:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop246
+	JNZ          loop302
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Y3, (CX)
 	VMASKMOVPD   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done231
 
-next244:
-	// 1 rows by 2 vectors
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	CMPB       add+88(FP), $0x00
-	JE         skip247
-	MOVQ       CX, SI
-	VMOVUPS    (SI), Y1
-	VMASKMOVPD 32(SI), Y0, Y2
-	ADDQ       ldc+16(FP), SI
-
-skip247:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop248:
-	VMOVUPS      (DI), Y3
-	VMASKMOVPD   32(DI), Y0, Y4
-	VBROADCASTSD (R10), Y5
-	VFMADD231PD  Y3, Y5, Y1
-	VFMADD231PD  Y4, Y5, Y2
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop248
-	VMOVUPS      Y1, (CX)
-	VMASKMOVPD   Y2, Y0, 32(CX)
-	ADDQ         ldc+16(FP), CX
-
-done231:
+done288:
 	TESTQ BX, BX
-	JNZ   tile230
+	JNZ   tile287
 	ADDQ  $0x00000040, AX
-	JMP   done208
+	JMP   done268
 
-next229:
+next286:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6046,10 +7225,10 @@ next229:
 	VMOVUPS (DX)(CX*1), Y0
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile249:
+tile303:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -6059,7 +7238,7 @@ tile249:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next251
+	JNE     next305
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6069,7 +7248,7 @@ tile249:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip252
+	JE         skip306
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6084,7 +7263,7 @@ tile249:
 	VMASKMOVPD (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip252:
+skip306:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6097,7 +7276,7 @@ skip252:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop253:
+loop307:
 	VMASKMOVPD   (DI), Y0, Y7
 	VBROADCASTSD (R10), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -6115,7 +7294,7 @@ loop253:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop253
+	JNZ          loop307
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -6128,11 +7307,11 @@ loop253:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done250
+	JMP          done304
 
-next251:
+next305:
 	CMPQ SI, $0x00000005
-	JNE  next254
+	JNE  next308
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6141,7 +7320,7 @@ next251:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip255
+	JE         skip309
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6154,7 +7333,7 @@ next251:
 	VMASKMOVPD (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip255:
+skip309:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6167,7 +7346,7 @@ skip255:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop256:
+loop310:
 	VMASKMOVPD   (DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -6183,7 +7362,7 @@ loop256:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop256
+	JNZ          loop310
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -6194,11 +7373,11 @@ loop256:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done250
+	JMP          done304
 
-next254:
+next308:
 	CMPQ SI, $0x00000004
-	JNE  next257
+	JNE  next311
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6206,7 +7385,7 @@ next254:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip258
+	JE         skip312
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6217,7 +7396,7 @@ next254:
 	VMASKMOVPD (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip258:
+skip312:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6230,7 +7409,7 @@ skip258:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop259:
+loop313:
 	VMASKMOVPD   (DI), Y0, Y5
 	VBROADCASTSD (R10), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -6244,7 +7423,7 @@ loop259:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop259
+	JNZ          loop313
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -6253,18 +7432,18 @@ loop259:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done250
+	JMP          done304
 
-next257:
+next311:
 	CMPQ SI, $0x00000003
-	JNE  next260
+	JNE  next314
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip261
+	JE         skip315
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -6273,7 +7452,7 @@ next257:
 	VMASKMOVPD (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip261:
+skip315:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6284,7 +7463,7 @@ skip261:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop262:
+loop316:
 	VMASKMOVPD   (DI), Y0, Y4
 	VBROADCASTSD (R10), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -6295,31 +7474,28 @@ loop262:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop262
+	JNZ          loop316
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done250
+	JMP          done304
 
-next260:
-	CMPQ SI, $0x00000002
-	JNE  next263
-
+next314:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip264
+	JE         skip317
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPD (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip264:
+skip317:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6330,7 +7506,7 @@ skip264:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop265:
+loop318:
 	VMASKMOVPD   (DI), Y0, Y3
 	VBROADCASTSD (R10), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -6339,59 +7515,578 @@ loop265:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop265
+	JNZ          loop318
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done250
 
-next263:
+done304:
+	TESTQ BX, BX
+	JNZ   tile303
+	ADDQ  $0x00000020, AX
+
+done268:
+	CMPQ AX, n+72(FP)
+	JL   panel267
+
+done237:
+	JMP done1
+
+next236:
+	// AVX2, float32
+	CMPQ m+64(FP), $0x00000001
+	JNE  next320
+	MOVQ $0x00000000, AX
+
+panel321:
+	MOVQ    n+72(FP), CX
+	SUBQ    AX, CX
+	MOVQ    $0x00000100, DX
+	MOVQ    $0x000000c0, BX
+	CMPQ    CX, $0x00000180
+	CMOVQLE BX, DX
+	CMPQ    CX, $0x00000100
+	CMOVQLE CX, DX
+	LEAQ    31(DX), CX
+	SHRQ    $0x05, CX
+	CMPQ    DX, $0x00000100
+	SBBQ    $-1, CX
+	CMPQ    CX, $0x00000009
+	JNE     next323
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	CMPB    add+88(FP), $0x00
+	JE      skip324
+	MOVQ    CX, BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	VMOVUPS 128(BX), Y4
+	VMOVUPS 160(BX), Y5
+	VMOVUPS 192(BX), Y6
+	VMOVUPS 224(BX), Y7
+	ADDQ    ldc+16(FP), BX
+
+skip324:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop325:
+	VBROADCASTSS (R9), Y8
+	VFMADD231PS  (SI), Y8, Y0
+	VFMADD231PS  32(SI), Y8, Y1
+	VFMADD231PS  64(SI), Y8, Y2
+	VFMADD231PS  96(SI), Y8, Y3
+	VFMADD231PS  128(SI), Y8, Y4
+	VFMADD231PS  160(SI), Y8, Y5
+	VFMADD231PS  192(SI), Y8, Y6
+	VFMADD231PS  224(SI), Y8, Y7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop325
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, 32(CX)
+	VMOVUPS      Y2, 64(CX)
+	VMOVUPS      Y3, 96(CX)
+	VMOVUPS      Y4, 128(CX)
+	VMOVUPS      Y5, 160(CX)
+	VMOVUPS      Y6, 192(CX)
+	VMOVUPS      Y7, 224(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done322
+
+next323:
+	CMPQ    CX, $0x00000008
+	JNE     next326
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 8 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	CMPB       add+88(FP), $0x00
+	JE         skip327
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMOVUPS    160(BX), Y6
+	VMOVUPS    192(BX), Y7
+	VMASKMOVPS 224(BX), Y0, Y8
+	ADDQ       ldc+16(FP), BX
+
+skip327:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop328:
+	VMASKMOVPS   224(SI), Y0, Y9
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  (SI), Y10, Y1
+	VFMADD231PS  32(SI), Y10, Y2
+	VFMADD231PS  64(SI), Y10, Y3
+	VFMADD231PS  96(SI), Y10, Y4
+	VFMADD231PS  128(SI), Y10, Y5
+	VFMADD231PS  160(SI), Y10, Y6
+	VFMADD231PS  192(SI), Y10, Y7
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop328
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	VMOVUPS      Y7, 192(CX)
+	VMASKMOVPS   Y8, Y0, 224(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000100, AX
+	JMP          done322
+
+next326:
+	CMPQ    CX, $0x00000007
+	JNE     next329
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 7 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	CMPB       add+88(FP), $0x00
+	JE         skip330
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMOVUPS    160(BX), Y6
+	VMASKMOVPS 192(BX), Y0, Y7
+	ADDQ       ldc+16(FP), BX
+
+skip330:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop331:
+	VMASKMOVPS   192(SI), Y0, Y8
+	VBROADCASTSS (R9), Y9
+	VFMADD231PS  (SI), Y9, Y1
+	VFMADD231PS  32(SI), Y9, Y2
+	VFMADD231PS  64(SI), Y9, Y3
+	VFMADD231PS  96(SI), Y9, Y4
+	VFMADD231PS  128(SI), Y9, Y5
+	VFMADD231PS  160(SI), Y9, Y6
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop331
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMOVUPS      Y6, 160(CX)
+	VMASKMOVPS   Y7, Y0, 192(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000e0, AX
+	JMP          done322
+
+next329:
+	CMPQ    CX, $0x00000006
+	JNE     next332
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 6 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	CMPB       add+88(FP), $0x00
+	JE         skip333
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMOVUPS    128(BX), Y5
+	VMASKMOVPS 160(BX), Y0, Y6
+	ADDQ       ldc+16(FP), BX
+
+skip333:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop334:
+	VMASKMOVPS   160(SI), Y0, Y7
+	VBROADCASTSS (R9), Y8
+	VFMADD231PS  (SI), Y8, Y1
+	VFMADD231PS  32(SI), Y8, Y2
+	VFMADD231PS  64(SI), Y8, Y3
+	VFMADD231PS  96(SI), Y8, Y4
+	VFMADD231PS  128(SI), Y8, Y5
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop334
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMOVUPS      Y5, 128(CX)
+	VMASKMOVPS   Y6, Y0, 160(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000c0, AX
+	JMP          done322
+
+next332:
+	CMPQ    CX, $0x00000005
+	JNE     next335
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 5 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	CMPB       add+88(FP), $0x00
+	JE         skip336
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMOVUPS    96(BX), Y4
+	VMASKMOVPS 128(BX), Y0, Y5
+	ADDQ       ldc+16(FP), BX
+
+skip336:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop337:
+	VMASKMOVPS   128(SI), Y0, Y6
+	VBROADCASTSS (R9), Y7
+	VFMADD231PS  (SI), Y7, Y1
+	VFMADD231PS  32(SI), Y7, Y2
+	VFMADD231PS  64(SI), Y7, Y3
+	VFMADD231PS  96(SI), Y7, Y4
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop337
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VMASKMOVPS   Y5, Y0, 128(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x000000a0, AX
+	JMP          done322
+
+next335:
+	CMPQ    CX, $0x00000004
+	JNE     next338
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 4 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	CMPB       add+88(FP), $0x00
+	JE         skip339
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMOVUPS    64(BX), Y3
+	VMASKMOVPS 96(BX), Y0, Y4
+	ADDQ       ldc+16(FP), BX
+
+skip339:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop340:
+	VMASKMOVPS   96(SI), Y0, Y5
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  (SI), Y6, Y1
+	VFMADD231PS  32(SI), Y6, Y2
+	VFMADD231PS  64(SI), Y6, Y3
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop340
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMASKMOVPS   Y4, Y0, 96(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000080, AX
+	JMP          done322
+
+next338:
+	CMPQ    CX, $0x00000003
+	JNE     next341
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 3 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	CMPB       add+88(FP), $0x00
+	JE         skip342
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMOVUPS    32(BX), Y2
+	VMASKMOVPS 64(BX), Y0, Y3
+	ADDQ       ldc+16(FP), BX
+
+skip342:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop343:
+	VMASKMOVPS   64(SI), Y0, Y4
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  (SI), Y5, Y1
+	VFMADD231PS  32(SI), Y5, Y2
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop343
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMASKMOVPS   Y3, Y0, 64(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000060, AX
+	JMP          done322
+
+next341:
+	CMPQ    CX, $0x00000002
+	JNE     next344
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
+	// 1 rows by 2 vectors
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	CMPB       add+88(FP), $0x00
+	JE         skip345
+	MOVQ       CX, BX
+	VMOVUPS    (BX), Y1
+	VMASKMOVPS 32(BX), Y0, Y2
+	ADDQ       ldc+16(FP), BX
+
+skip345:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
+
+loop346:
+	VMASKMOVPS   32(SI), Y0, Y3
+	VBROADCASTSS (R9), Y4
+	VFMADD231PS  (SI), Y4, Y1
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop346
+	VMOVUPS      Y1, (CX)
+	VMASKMOVPS   Y2, Y0, 32(CX)
+	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000040, AX
+	JMP          done322
+
+next344:
+	MOVQ    DX, CX
+	NEGQ    CX
+	ANDQ    $0x0000001f, CX
+	LEAQ    mask<>+0(SB), DX
+	VMOVUPS (DX)(CX*1), Y0
+	MOVQ    c+8(FP), CX
+	MOVQ    a+24(FP), DX
+	ADDQ    AX, CX
+
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         skip266
-	MOVQ       CX, SI
-	VMASKMOVPD (SI), Y0, Y1
-	ADDQ       ldc+16(FP), SI
+	JE         skip347
+	MOVQ       CX, BX
+	VMASKMOVPS (BX), Y0, Y1
+	ADDQ       ldc+16(FP), BX
 
-skip266:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
+skip347:
+	MOVQ ap+40(FP), BX
+	MOVQ b+48(FP), SI
+	MOVQ ldb+56(FP), DI
+	ADDQ AX, SI
+	MOVQ ai+32(FP), R8
+	MOVQ DX, R9
+	LEAQ (R9), DX
+	ADDQ R8, DX
+	MOVQ k+80(FP), DX
 
-loop267:
-	VMASKMOVPD   (DI), Y0, Y2
-	VBROADCASTSD (R10), Y3
-	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop267
-	VMASKMOVPD   Y1, Y0, (CX)
+loop348:
+	VMASKMOVPS   (SI), Y0, Y2
+	VBROADCASTSS (R9), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         BX, R9
+	ADDQ         DI, SI
+	DECQ         DX
+	JNZ          loop348
+	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
+	ADDQ         $0x00000020, AX
 
-done250:
-	TESTQ BX, BX
-	JNZ   tile249
-	ADDQ  $0x00000020, AX
-
-done208:
+done322:
 	CMPQ AX, n+72(FP)
-	JL   panel207
-	JMP  done1
+	JL   panel321
+	JMP  done319
 
-next206:
-	// AVX2, float32
+next320:
 	MOVQ $0x00000000, AX
 
-panel268:
+panel349:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -6402,13 +8097,13 @@ panel268:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next270
+	JNE     next351
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile271:
+tile352:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -6418,7 +8113,7 @@ tile271:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next273
+	JNE     next354
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6434,7 +8129,7 @@ tile271:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip274
+	JE      skip355
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6455,7 +8150,7 @@ tile271:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip274:
+skip355:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6468,7 +8163,7 @@ skip274:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop275:
+loop356:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSS (R10), Y14
@@ -6493,7 +8188,7 @@ loop275:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop275
+	JNZ          loop356
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6512,11 +8207,11 @@ loop275:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done272
+	JMP          done353
 
-next273:
+next354:
 	CMPQ SI, $0x00000005
-	JNE  next276
+	JNE  next357
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6530,7 +8225,7 @@ next273:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip277
+	JE      skip358
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6548,7 +8243,7 @@ next273:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip277:
+skip358:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6561,7 +8256,7 @@ skip277:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop278:
+loop359:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSS (R10), Y12
@@ -6583,7 +8278,7 @@ loop278:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop278
+	JNZ          loop359
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6599,11 +8294,11 @@ loop278:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done272
+	JMP          done353
 
-next276:
+next357:
 	CMPQ SI, $0x00000004
-	JNE  next279
+	JNE  next360
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6615,7 +8310,7 @@ next276:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip280
+	JE      skip361
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6630,7 +8325,7 @@ next276:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip280:
+skip361:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6643,7 +8338,7 @@ skip280:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop281:
+loop362:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSS (R10), Y10
@@ -6662,7 +8357,7 @@ loop281:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop281
+	JNZ          loop362
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6675,11 +8370,11 @@ loop281:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done272
+	JMP          done353
 
-next279:
+next360:
 	CMPQ SI, $0x00000003
-	JNE  next282
+	JNE  next363
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6689,7 +8384,7 @@ next279:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip283
+	JE      skip364
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6701,7 +8396,7 @@ next279:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip283:
+skip364:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6712,7 +8407,7 @@ skip283:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop284:
+loop365:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSS (R10), Y8
@@ -6727,7 +8422,7 @@ loop284:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop284
+	JNZ          loop365
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6737,19 +8432,16 @@ loop284:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done272
+	JMP          done353
 
-next282:
-	CMPQ SI, $0x00000002
-	JNE  next285
-
+next363:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip286
+	JE      skip366
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6758,7 +8450,7 @@ next282:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip286:
+skip366:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6769,7 +8461,7 @@ skip286:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop287:
+loop367:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSS (R10), Y6
@@ -6781,60 +8473,23 @@ loop287:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop287
+	JNZ          loop367
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Y2, (CX)
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done272
 
-next285:
-	// 1 rows by 2 vectors
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPB    add+88(FP), $0x00
-	JE      skip288
-	MOVQ    CX, SI
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	ADDQ    ldc+16(FP), SI
-
-skip288:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop289:
-	VMOVUPS      (DI), Y2
-	VMOVUPS      32(DI), Y3
-	VBROADCASTSS (R10), Y4
-	VFMADD231PS  Y2, Y4, Y0
-	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop289
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      Y1, 32(CX)
-	ADDQ         ldc+16(FP), CX
-
-done272:
+done353:
 	TESTQ BX, BX
-	JNZ   tile271
+	JNZ   tile352
 	ADDQ  $0x00000040, AX
-	JMP   done269
+	JMP   done350
 
-next270:
+next351:
 	CMPQ    CX, $0x00000002
-	JNE     next290
+	JNE     next368
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6842,10 +8497,10 @@ next270:
 	VMOVUPS (DX)(CX*1), Y0
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile291:
+tile369:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -6855,7 +8510,7 @@ tile291:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next293
+	JNE     next371
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6871,7 +8526,7 @@ tile291:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip294
+	JE         skip372
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -6892,7 +8547,7 @@ tile291:
 	VMASKMOVPS 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip294:
+skip372:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6905,7 +8560,7 @@ skip294:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop295:
+loop373:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPS   32(DI), Y0, Y14
 	VBROADCASTSS (R10), Y15
@@ -6930,7 +8585,7 @@ loop295:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop295
+	JNZ          loop373
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6949,11 +8604,11 @@ loop295:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPS   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done292
+	JMP          done370
 
-next293:
+next371:
 	CMPQ SI, $0x00000005
-	JNE  next296
+	JNE  next374
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6967,7 +8622,7 @@ next293:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip297
+	JE         skip375
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -6985,7 +8640,7 @@ next293:
 	VMASKMOVPS 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip297:
+skip375:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6998,7 +8653,7 @@ skip297:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop298:
+loop376:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPS   32(DI), Y0, Y12
 	VBROADCASTSS (R10), Y13
@@ -7020,7 +8675,7 @@ loop298:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop298
+	JNZ          loop376
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7036,11 +8691,11 @@ loop298:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPS   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done292
+	JMP          done370
 
-next296:
+next374:
 	CMPQ SI, $0x00000004
-	JNE  next299
+	JNE  next377
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7052,7 +8707,7 @@ next296:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip300
+	JE         skip378
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7067,7 +8722,7 @@ next296:
 	VMASKMOVPS 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip300:
+skip378:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7080,7 +8735,7 @@ skip300:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop301:
+loop379:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPS   32(DI), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -7099,7 +8754,7 @@ loop301:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop301
+	JNZ          loop379
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7112,11 +8767,11 @@ loop301:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPS   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done292
+	JMP          done370
 
-next299:
+next377:
 	CMPQ SI, $0x00000003
-	JNE  next302
+	JNE  next380
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7126,7 +8781,7 @@ next299:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip303
+	JE         skip381
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7138,7 +8793,7 @@ next299:
 	VMASKMOVPS 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip303:
+skip381:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7149,7 +8804,7 @@ skip303:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop304:
+loop382:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPS   32(DI), Y0, Y8
 	VBROADCASTSS (R10), Y9
@@ -7164,7 +8819,7 @@ loop304:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop304
+	JNZ          loop382
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7174,19 +8829,16 @@ loop304:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPS   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done292
+	JMP          done370
 
-next302:
-	CMPQ SI, $0x00000002
-	JNE  next305
-
+next380:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip306
+	JE         skip383
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -7195,7 +8847,7 @@ next302:
 	VMASKMOVPS 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip306:
+skip383:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7206,7 +8858,7 @@ skip306:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop307:
+loop384:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPS   32(DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
@@ -7218,58 +8870,21 @@ loop307:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop307
+	JNZ          loop384
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Y3, (CX)
 	VMASKMOVPS   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done292
 
-next305:
-	// 1 rows by 2 vectors
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	CMPB       add+88(FP), $0x00
-	JE         skip308
-	MOVQ       CX, SI
-	VMOVUPS    (SI), Y1
-	VMASKMOVPS 32(SI), Y0, Y2
-	ADDQ       ldc+16(FP), SI
-
-skip308:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop309:
-	VMOVUPS      (DI), Y3
-	VMASKMOVPS   32(DI), Y0, Y4
-	VBROADCASTSS (R10), Y5
-	VFMADD231PS  Y3, Y5, Y1
-	VFMADD231PS  Y4, Y5, Y2
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop309
-	VMOVUPS      Y1, (CX)
-	VMASKMOVPS   Y2, Y0, 32(CX)
-	ADDQ         ldc+16(FP), CX
-
-done292:
+done370:
 	TESTQ BX, BX
-	JNZ   tile291
+	JNZ   tile369
 	ADDQ  $0x00000040, AX
-	JMP   done269
+	JMP   done350
 
-next290:
+next368:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7277,10 +8892,10 @@ next290:
 	VMOVUPS (DX)(CX*1), Y0
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
-	MOVQ    m+64(FP), BX
 	ADDQ    AX, CX
+	MOVQ    m+64(FP), BX
 
-tile310:
+tile385:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -7290,7 +8905,7 @@ tile310:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next312
+	JNE     next387
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7300,7 +8915,7 @@ tile310:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip313
+	JE         skip388
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7315,7 +8930,7 @@ tile310:
 	VMASKMOVPS (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip313:
+skip388:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7328,7 +8943,7 @@ skip313:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop314:
+loop389:
 	VMASKMOVPS   (DI), Y0, Y7
 	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -7346,7 +8961,7 @@ loop314:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop314
+	JNZ          loop389
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -7359,11 +8974,11 @@ loop314:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done311
+	JMP          done386
 
-next312:
+next387:
 	CMPQ SI, $0x00000005
-	JNE  next315
+	JNE  next390
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7372,7 +8987,7 @@ next312:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip316
+	JE         skip391
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7385,7 +9000,7 @@ next312:
 	VMASKMOVPS (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip316:
+skip391:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7398,7 +9013,7 @@ skip316:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop317:
+loop392:
 	VMASKMOVPS   (DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -7414,7 +9029,7 @@ loop317:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop317
+	JNZ          loop392
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -7425,11 +9040,11 @@ loop317:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done311
+	JMP          done386
 
-next315:
+next390:
 	CMPQ SI, $0x00000004
-	JNE  next318
+	JNE  next393
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7437,7 +9052,7 @@ next315:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip319
+	JE         skip394
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7448,7 +9063,7 @@ next315:
 	VMASKMOVPS (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip319:
+skip394:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7461,7 +9076,7 @@ skip319:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop320:
+loop395:
 	VMASKMOVPS   (DI), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -7475,7 +9090,7 @@ loop320:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop320
+	JNZ          loop395
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -7484,18 +9099,18 @@ loop320:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done311
+	JMP          done386
 
-next318:
+next393:
 	CMPQ SI, $0x00000003
-	JNE  next321
+	JNE  next396
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip322
+	JE         skip397
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7504,7 +9119,7 @@ next318:
 	VMASKMOVPS (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip322:
+skip397:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7515,7 +9130,7 @@ skip322:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop323:
+loop398:
 	VMASKMOVPS   (DI), Y0, Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -7526,31 +9141,28 @@ loop323:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop323
+	JNZ          loop398
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done311
+	JMP          done386
 
-next321:
-	CMPQ SI, $0x00000002
-	JNE  next324
-
+next396:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip325
+	JE         skip399
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPS (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip325:
+skip399:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7561,7 +9173,7 @@ skip325:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop326:
+loop400:
 	VMASKMOVPS   (DI), Y0, Y3
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -7570,53 +9182,22 @@ loop326:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop326
+	JNZ          loop400
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done311
 
-next324:
-	// 1 rows by 1 vectors
-	VXORPS     Y1, Y1, Y1
-	CMPB       add+88(FP), $0x00
-	JE         skip327
-	MOVQ       CX, SI
-	VMASKMOVPS (SI), Y0, Y1
-	ADDQ       ldc+16(FP), SI
-
-skip327:
-	MOVQ ap+40(FP), SI
-	MOVQ b+48(FP), DI
-	MOVQ ldb+56(FP), R8
-	ADDQ AX, DI
-	MOVQ ai+32(FP), R9
-	MOVQ DX, R10
-	LEAQ (R10), DX
-	ADDQ R9, DX
-	MOVQ k+80(FP), R9
-
-loop328:
-	VMASKMOVPS   (DI), Y0, Y2
-	VBROADCASTSS (R10), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         SI, R10
-	ADDQ         R8, DI
-	DECQ         R9
-	JNZ          loop328
-	VMASKMOVPS   Y1, Y0, (CX)
-	ADDQ         ldc+16(FP), CX
-
-done311:
+done386:
 	TESTQ BX, BX
-	JNZ   tile310
+	JNZ   tile385
 	ADDQ  $0x00000020, AX
 
-done269:
+done350:
 	CMPQ AX, n+72(FP)
-	JL   panel268
+	JL   panel349
 
+done319:
 done1:
 	VZEROUPPER
 	RET

@@ -6,25 +6,32 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// tileRows is the most rows of c that mul keeps in registers.
-const tileRows = 6
-
 // mul cuts c into panels a few vectors wide, so that a panel of b stays in the
-// cache, and each panel into tiles, which stay in registers.
+// cache, and each panel into tiles, which stay in registers. It takes eight sums
+// to keep the multipliers busy, so a single row gets wider panels.
 func mul(v variant) {
-	widest := byISA(v, 4, 2)
+	choose(argMem("m"), []int{1, 2}, func(several int) {
+		if several == 0 {
+			mulPanels(v, 8, 1)
+		} else {
+			mulPanels(v, byISA(v, 4, 2), 6)
+		}
+	})
+}
+
+// mulPanels does mul with tiles of at most the given vectors and rows.
+func mulPanels(v variant, widest, tallest int) {
 	column := zeroed()
 	panel := newLabel("panel")
 	place(panel)
 
-	// The panel's width in bytes. A lone last vector would be slow, so five or
-	// six are split evenly.
+	// The panel's width in bytes. A narrow last panel would be slow, so the last two are split evenly.
 	left := arg("n")
 	SUBQ(column, left)
 	width := GP64()
 	MOVQ(U32(widest*v.bytes), width)
-	if widest == 4 {
-		atMostTake(left, 6*v.bytes, 3*v.bytes, width)
+	if widest > 2 {
+		atMostTake(left, widest*3/2*v.bytes, widest*3/4*v.bytes, width)
 	}
 	CMPQ(left, U32(widest*v.bytes))
 	CMOVQLE(left, width)
@@ -42,29 +49,33 @@ func mul(v variant) {
 		if keys[i] <= widest {
 			m = v.maskFor(width)
 		}
-		c, a, rows := arg("c"), arg("a"), arg("m")
+		c, a, vectors := arg("c"), arg("a"), min(keys[i], widest)
 		ADDQ(column, c)
-		tile := newLabel("tile")
-		place(tile)
-		height := copyOf(rows)
-		limit := GP64()
-		MOVQ(U32(tileRows), limit)
-		atMostTake(rows, tileRows+2, 4, limit) // Likewise seven or eight rows.
-		CMPQ(rows, U32(tileRows))
-		CMOVQGT(limit, height)
-		SUBQ(height, rows)
-		heights := downFrom(tileRows)
-		choose(height, heights, func(j int) { mulTile(v, heights[j], min(keys[i], widest), m, c, a, column) })
-		TESTQ(rows, rows)
-		JNZ(tile)
-		if m == nil {
-			ADDQ(U32(widest*v.bytes), column)
-		} else {
-			ADDQ(U32(keys[i]*v.bytes), column)
-		}
+		eachTile(tallest, func(rows int) { mulTile(v, rows, vectors, m, c, a, column) })
+		ADDQ(U32(vectors*v.bytes), column)
 	})
 	CMPQ(column, argMem("n"))
 	JL(panel)
+}
+
+// eachTile runs body until it has been given the argument m's rows.
+func eachTile(tallest int, body func(rows int)) {
+	if tallest == 1 {
+		body(1)
+		return
+	}
+	rows, tile := arg("m"), newLabel("tile")
+	place(tile)
+	height, limit := copyOf(rows), GP64()
+	MOVQ(U32(tallest), limit)
+	atMostTake(rows, tallest+2, 4, limit) // The last two are split evenly here too.
+	CMPQ(rows, U32(tallest))
+	CMOVQGT(limit, height)
+	SUBQ(height, rows)
+	heights := downFrom(tallest)[:tallest-1]
+	choose(height, heights, func(i int) { body(heights[i]) })
+	TESTQ(rows, rows)
+	JNZ(tile)
 }
 
 // mulTile does one tile of mul, and moves c and a on to the next.
@@ -95,7 +106,11 @@ func mulTile(v variant, rows, width int, last mask, c, a, column reg.Register) {
 	repeat(arg("k"), func() {
 		var bs []Op
 		for j := range width {
-			bs = append(bs, v.load(at(b).Offset(j*v.bytes), masks[j]))
+			if m := at(b).Offset(j * v.bytes); rows == 1 && masks[j] == nil {
+				bs = append(bs, m) // It is used once, so it needs no register.
+			} else {
+				bs = append(bs, v.load(m, masks[j]))
+			}
 		}
 		for i := range sums {
 			x := v.broadcast(from.row(i))
