@@ -83,10 +83,13 @@ func (n Net) Len() int { return (n.Inputs+2)*n.Hidden + 1 }
 // Predict returns y for the row x, straight from θ.
 func (n Net) Predict(theta, x []float64) float64 {
 	var buf []float64
-	if n.Hidden <= 64 { // Zeroing the longer one would take as long as all the rest.
+	switch { // Each is on the stack, but zeroing a long one would take as long as all the rest.
+	case n.Hidden <= 64:
 		buf = make([]float64, 64)
-	} else {
-		buf = make([]float64, 256)
+	case n.Hidden <= 192:
+		buf = make([]float64, 192)
+	default:
+		buf = make([]float64, 512)
 	}
 	b, c := theta[n.Inputs*n.Hidden:], theta[(n.Inputs+1)*n.Hidden:]
 	y := [1]float64{c[n.Hidden]}

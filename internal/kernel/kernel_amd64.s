@@ -12,11 +12,202 @@ TEXT ·mulAsm(SB), NOSPLIT, $0-89
 	JNE  next2
 
 	// AVX-512, float64
-	CMPQ m+64(FP), $0x00000001
-	JNE  next4
+	CMPQ  m+64(FP), $0x00000001
+	JNE   next4
+	MOVQ  n+72(FP), AX
+	CMPQ  AX, $0x00000400
+	JL    panels5
+	IMULQ k+80(FP), AX
+	CMPQ  AX, $0x00040000
+	JL    panels5
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  b+48(FP), DX
+	MOVQ  k+80(FP), BX
+	CMPB  add+88(FP), $0x00
+	JNE   adding7
+	MOVQ  n+72(FP), SI
+	MOVQ  $0x00000000, DI
+	CMPQ  SI, $0x00000040
+	JL    done9
+
+loop8:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, (AX)(DI*1)
+	ADDQ    $0x00000040, DI
+	SUBQ    $0x00000040, SI
+	CMPQ    SI, $0x00000040
+	JGE     loop8
+
+done9:
+	TESTQ   SI, SI
+	JZ      skip10
+	DECQ    SI
+	ANDQ    $0x0000003f, SI
+	SHRQ    $0x03, SI
+	INCQ    SI
+	MOVQ    $0x0000ffff, R8
+	BZHIQ   SI, R8, R8
+	KMOVW   R8, K1
+	VXORPS  Z0, Z0, Z0
+	VMOVUPD Z0, K1, (AX)(DI*1)
+
+skip10:
+adding7:
+	CMPQ BX, $0x00000002
+	JL   done12
+
+loop11:
+	VBROADCASTSD (CX), Z0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	VBROADCASTSD (CX), Z1
+	MOVQ         DX, DI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), R8
+	MOVQ         $0x00000000, R9
+	CMPQ         R8, $0x00000080
+	JL           done14
+
+loop13:
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     64(AX)(R9*1), Z3
+	VMOVUPS     (SI)(R9*1), Z4
+	VMOVUPS     64(SI)(R9*1), Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z4, Z0, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PD Z5, Z0, Z3
+	VMOVUPS     (DI)(R9*1), Z4
+	VMOVUPS     64(DI)(R9*1), Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z4, Z1, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PD Z5, Z1, Z3
+	VMOVUPS     Z2, (AX)(R9*1)
+	VMOVUPS     Z3, 64(AX)(R9*1)
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x00000080, R8
+	CMPQ        R8, $0x00000080
+	JGE         loop13
+
+done14:
+	CMPQ R8, $0x00000040
+	JL   done16
+
+loop15:
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (SI)(R9*1), Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z3, Z0, Z2
+	VMOVUPS     (DI)(R9*1), Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z3, Z1, Z2
+	VMOVUPS     Z2, (AX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000040, R8
+	CMPQ        R8, $0x00000040
+	JGE         loop15
+
+done16:
+	TESTQ       R8, R8
+	JZ          skip17
+	DECQ        R8
+	ANDQ        $0x0000003f, R8
+	SHRQ        $0x03, R8
+	INCQ        R8
+	MOVQ        $0x0000ffff, R10
+	BZHIQ       R8, R10, R10
+	KMOVW       R10, K1
+	VMOVUPD.Z   (AX)(R9*1), K1, Z2
+	VMOVUPD.Z   (SI)(R9*1), K1, Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z3, Z0, Z2
+	VMOVUPD.Z   (DI)(R9*1), K1, Z0
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z0, Z1, Z2
+	VMOVUPD     Z2, K1, (AX)(R9*1)
+
+skip17:
+	SUBQ $0x00000002, BX
+	CMPQ BX, $0x00000002
+	JGE  loop11
+
+done12:
+	CMPQ BX, $0x00000001
+	JL   done19
+
+loop18:
+	VBROADCASTSD (CX), Z0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000080
+	JL           done21
+
+loop20:
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     64(AX)(R8*1), Z2
+	VMOVUPS     (SI)(R8*1), Z3
+	VMOVUPS     64(SI)(R8*1), Z4
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z3, Z0, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z4, Z0, Z2
+	VMOVUPS     Z1, (AX)(R8*1)
+	VMOVUPS     Z2, 64(AX)(R8*1)
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x00000080, DI
+	CMPQ        DI, $0x00000080
+	JGE         loop20
+
+done21:
+	CMPQ DI, $0x00000040
+	JL   done23
+
+loop22:
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, (AX)(R8*1)
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000040, DI
+	CMPQ        DI, $0x00000040
+	JGE         loop22
+
+done23:
+	TESTQ       DI, DI
+	JZ          skip24
+	DECQ        DI
+	ANDQ        $0x0000003f, DI
+	SHRQ        $0x03, DI
+	INCQ        DI
+	MOVQ        $0x0000ffff, R9
+	BZHIQ       DI, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (AX)(R8*1), K1, Z1
+	VMOVUPD.Z   (SI)(R8*1), K1, Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, (AX)(R8*1)
+
+skip24:
+	SUBQ $0x00000001, BX
+	CMPQ BX, $0x00000001
+	JGE  loop18
+
+done19:
+	JMP done6
+
+panels5:
 	MOVQ $0x00000000, AX
 
-panel5:
+panel25:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000200, DX
@@ -30,7 +221,7 @@ panel5:
 	CMPQ    DX, $0x00000200
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next7
+	JNE     next27
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -45,7 +236,7 @@ panel5:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip8
+	JE      skip28
 	MOVQ    CX, BX
 	VMOVUPS (BX), Z0
 	VMOVUPS 64(BX), Z1
@@ -57,7 +248,7 @@ panel5:
 	VMOVUPS 448(BX), Z7
 	ADDQ    ldc+16(FP), BX
 
-skip8:
+skip28:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -68,7 +259,7 @@ skip8:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop9:
+loop29:
 	VBROADCASTSD (R9), Z8
 	VFMADD231PD  (SI), Z8, Z0
 	VFMADD231PD  64(SI), Z8, Z1
@@ -81,7 +272,7 @@ loop9:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop9
+	JNZ          loop29
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -92,11 +283,11 @@ loop9:
 	VMOVUPS      Z7, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done6
+	JMP          done26
 
-next7:
+next27:
 	CMPQ  CX, $0x00000008
-	JNE   next10
+	JNE   next30
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -119,7 +310,7 @@ next7:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip11
+	JE        skip31
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -131,7 +322,7 @@ next7:
 	VMOVUPD.Z 448(BX), K1, Z7
 	ADDQ      ldc+16(FP), BX
 
-skip11:
+skip31:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -142,7 +333,7 @@ skip11:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop12:
+loop32:
 	VMOVUPD.Z    448(SI), K1, Z8
 	VBROADCASTSD (R9), Z9
 	VFMADD231PD  (SI), Z9, Z0
@@ -156,7 +347,7 @@ loop12:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop12
+	JNZ          loop32
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -167,11 +358,11 @@ loop12:
 	VMOVUPD      Z7, K1, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done6
+	JMP          done26
 
-next10:
+next30:
 	CMPQ  CX, $0x00000007
-	JNE   next13
+	JNE   next33
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -193,7 +384,7 @@ next10:
 	VXORPS    Z5, Z5, Z5
 	VXORPS    Z6, Z6, Z6
 	CMPB      add+88(FP), $0x00
-	JE        skip14
+	JE        skip34
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -204,7 +395,7 @@ next10:
 	VMOVUPD.Z 384(BX), K1, Z6
 	ADDQ      ldc+16(FP), BX
 
-skip14:
+skip34:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -215,7 +406,7 @@ skip14:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop15:
+loop35:
 	VMOVUPD.Z    384(SI), K1, Z7
 	VBROADCASTSD (R9), Z8
 	VFMADD231PD  (SI), Z8, Z0
@@ -228,7 +419,7 @@ loop15:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop15
+	JNZ          loop35
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -238,11 +429,11 @@ loop15:
 	VMOVUPD      Z6, K1, 384(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000001c0, AX
-	JMP          done6
+	JMP          done26
 
-next13:
+next33:
 	CMPQ  CX, $0x00000006
-	JNE   next16
+	JNE   next36
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -263,7 +454,7 @@ next13:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip17
+	JE        skip37
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -273,7 +464,7 @@ next13:
 	VMOVUPD.Z 320(BX), K1, Z5
 	ADDQ      ldc+16(FP), BX
 
-skip17:
+skip37:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -284,7 +475,7 @@ skip17:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop18:
+loop38:
 	VMOVUPD.Z    320(SI), K1, Z6
 	VBROADCASTSD (R9), Z7
 	VFMADD231PD  (SI), Z7, Z0
@@ -296,7 +487,7 @@ loop18:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop18
+	JNZ          loop38
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -305,11 +496,11 @@ loop18:
 	VMOVUPD      Z5, K1, 320(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000180, AX
-	JMP          done6
+	JMP          done26
 
-next16:
+next36:
 	CMPQ  CX, $0x00000005
-	JNE   next19
+	JNE   next39
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -329,7 +520,7 @@ next16:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip20
+	JE        skip40
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -338,7 +529,7 @@ next16:
 	VMOVUPD.Z 256(BX), K1, Z4
 	ADDQ      ldc+16(FP), BX
 
-skip20:
+skip40:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -349,7 +540,7 @@ skip20:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop21:
+loop41:
 	VMOVUPD.Z    256(SI), K1, Z5
 	VBROADCASTSD (R9), Z6
 	VFMADD231PD  (SI), Z6, Z0
@@ -360,7 +551,7 @@ loop21:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop21
+	JNZ          loop41
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -368,11 +559,11 @@ loop21:
 	VMOVUPD      Z4, K1, 256(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000140, AX
-	JMP          done6
+	JMP          done26
 
-next19:
+next39:
 	CMPQ  CX, $0x00000004
-	JNE   next22
+	JNE   next42
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -391,7 +582,7 @@ next19:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip23
+	JE        skip43
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -399,7 +590,7 @@ next19:
 	VMOVUPD.Z 192(BX), K1, Z3
 	ADDQ      ldc+16(FP), BX
 
-skip23:
+skip43:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -410,7 +601,7 @@ skip23:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop24:
+loop44:
 	VMOVUPD.Z    192(SI), K1, Z4
 	VBROADCASTSD (R9), Z5
 	VFMADD231PD  (SI), Z5, Z0
@@ -420,18 +611,18 @@ loop24:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop24
+	JNZ          loop44
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
 	VMOVUPD      Z3, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done6
+	JMP          done26
 
-next22:
+next42:
 	CMPQ  CX, $0x00000003
-	JNE   next25
+	JNE   next45
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -449,14 +640,14 @@ next22:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip26
+	JE        skip46
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
 	VMOVUPD.Z 128(BX), K1, Z2
 	ADDQ      ldc+16(FP), BX
 
-skip26:
+skip46:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -467,7 +658,7 @@ skip26:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop27:
+loop47:
 	VMOVUPD.Z    128(SI), K1, Z3
 	VBROADCASTSD (R9), Z4
 	VFMADD231PD  (SI), Z4, Z0
@@ -476,17 +667,17 @@ loop27:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop27
+	JNZ          loop47
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done6
+	JMP          done26
 
-next25:
+next45:
 	CMPQ  CX, $0x00000002
-	JNE   next28
+	JNE   next48
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -503,13 +694,13 @@ next25:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip29
+	JE        skip49
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPD.Z 64(BX), K1, Z1
 	ADDQ      ldc+16(FP), BX
 
-skip29:
+skip49:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -520,7 +711,7 @@ skip29:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop30:
+loop50:
 	VMOVUPD.Z    64(SI), K1, Z2
 	VBROADCASTSD (R9), Z3
 	VFMADD231PD  (SI), Z3, Z0
@@ -528,14 +719,14 @@ loop30:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop30
+	JNZ          loop50
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done6
+	JMP          done26
 
-next28:
+next48:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -551,12 +742,12 @@ next28:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        skip31
+	JE        skip51
 	MOVQ      CX, BX
 	VMOVUPD.Z (BX), K1, Z0
 	ADDQ      ldc+16(FP), BX
 
-skip31:
+skip51:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -567,27 +758,29 @@ skip31:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop32:
+loop52:
 	VMOVUPD.Z    (SI), K1, Z1
 	VBROADCASTSD (R9), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop32
+	JNZ          loop52
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
 
-done6:
+done26:
 	CMPQ AX, n+72(FP)
-	JL   panel5
-	JMP  done3
+	JL   panel25
+
+done6:
+	JMP done3
 
 next4:
 	MOVQ $0x00000000, AX
 
-panel33:
+panel53:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -601,13 +794,13 @@ panel33:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next35
+	JNE     next55
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile36:
+tile56:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -617,7 +810,7 @@ tile36:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next38
+	JNE     next58
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -645,7 +838,7 @@ tile36:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip39
+	JE      skip59
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -678,7 +871,7 @@ tile36:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip39:
+skip59:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -691,7 +884,7 @@ skip39:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop40:
+loop60:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -730,7 +923,7 @@ loop40:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop40
+	JNZ          loop60
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -761,11 +954,11 @@ loop40:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done37
+	JMP          done57
 
-next38:
+next58:
 	CMPQ SI, $0x00000005
-	JNE  next41
+	JNE  next61
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -789,7 +982,7 @@ next38:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip42
+	JE      skip62
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -817,7 +1010,7 @@ next38:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip42:
+skip62:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -830,7 +1023,7 @@ skip42:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop43:
+loop63:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -864,7 +1057,7 @@ loop43:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop43
+	JNZ          loop63
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -890,11 +1083,11 @@ loop43:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done37
+	JMP          done57
 
-next41:
+next61:
 	CMPQ SI, $0x00000004
-	JNE  next44
+	JNE  next64
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -914,7 +1107,7 @@ next41:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip45
+	JE      skip65
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -937,7 +1130,7 @@ next41:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip45:
+skip65:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -950,7 +1143,7 @@ skip45:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop46:
+loop66:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -979,7 +1172,7 @@ loop46:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop46
+	JNZ          loop66
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1000,11 +1193,11 @@ loop46:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done37
+	JMP          done57
 
-next44:
+next64:
 	CMPQ SI, $0x00000003
-	JNE  next47
+	JNE  next67
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -1020,7 +1213,7 @@ next44:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip48
+	JE      skip68
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1038,7 +1231,7 @@ next44:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip48:
+skip68:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1049,7 +1242,7 @@ skip48:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop49:
+loop69:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -1072,7 +1265,7 @@ loop49:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop49
+	JNZ          loop69
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1088,9 +1281,9 @@ loop49:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done37
+	JMP          done57
 
-next47:
+next67:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -1101,7 +1294,7 @@ next47:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip50
+	JE      skip70
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1114,7 +1307,7 @@ next47:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip50:
+skip70:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1125,7 +1318,7 @@ skip50:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop51:
+loop71:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -1143,7 +1336,7 @@ loop51:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop51
+	JNZ          loop71
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1155,15 +1348,15 @@ loop51:
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done37:
+done57:
 	TESTQ BX, BX
-	JNZ   tile36
+	JNZ   tile56
 	ADDQ  $0x00000100, AX
-	JMP   done34
+	JMP   done54
 
-next35:
+next55:
 	CMPQ  CX, $0x00000004
-	JNE   next52
+	JNE   next72
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1177,7 +1370,7 @@ next35:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile53:
+tile73:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1187,7 +1380,7 @@ tile53:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next55
+	JNE     next75
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1215,7 +1408,7 @@ tile53:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip56
+	JE        skip76
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1248,7 +1441,7 @@ tile53:
 	VMOVUPD.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip56:
+skip76:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1261,7 +1454,7 @@ skip56:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop57:
+loop77:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -1300,7 +1493,7 @@ loop57:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop57
+	JNZ          loop77
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1331,11 +1524,11 @@ loop57:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPD      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done54
+	JMP          done74
 
-next55:
+next75:
 	CMPQ SI, $0x00000005
-	JNE  next58
+	JNE  next78
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1359,7 +1552,7 @@ next55:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip59
+	JE        skip79
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1387,7 +1580,7 @@ next55:
 	VMOVUPD.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip59:
+skip79:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1400,7 +1593,7 @@ skip59:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop60:
+loop80:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -1434,7 +1627,7 @@ loop60:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop60
+	JNZ          loop80
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1460,11 +1653,11 @@ loop60:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPD      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done54
+	JMP          done74
 
-next58:
+next78:
 	CMPQ SI, $0x00000004
-	JNE  next61
+	JNE  next81
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1484,7 +1677,7 @@ next58:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip62
+	JE        skip82
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1507,7 +1700,7 @@ next58:
 	VMOVUPD.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip62:
+skip82:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1520,7 +1713,7 @@ skip62:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop63:
+loop83:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -1549,7 +1742,7 @@ loop63:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop63
+	JNZ          loop83
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1570,11 +1763,11 @@ loop63:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPD      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done54
+	JMP          done74
 
-next61:
+next81:
 	CMPQ SI, $0x00000003
-	JNE  next64
+	JNE  next84
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1590,7 +1783,7 @@ next61:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip65
+	JE        skip85
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1608,7 +1801,7 @@ next61:
 	VMOVUPD.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip65:
+skip85:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1619,7 +1812,7 @@ skip65:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop66:
+loop86:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -1642,7 +1835,7 @@ loop66:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop66
+	JNZ          loop86
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1658,9 +1851,9 @@ loop66:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPD      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done54
+	JMP          done74
 
-next64:
+next84:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -1671,7 +1864,7 @@ next64:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip67
+	JE        skip87
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1684,7 +1877,7 @@ next64:
 	VMOVUPD.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip67:
+skip87:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1695,7 +1888,7 @@ skip67:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop68:
+loop88:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -1713,7 +1906,7 @@ loop68:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop68
+	JNZ          loop88
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1725,15 +1918,15 @@ loop68:
 	VMOVUPD      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done54:
+done74:
 	TESTQ BX, BX
-	JNZ   tile53
+	JNZ   tile73
 	ADDQ  $0x00000100, AX
-	JMP   done34
+	JMP   done54
 
-next52:
+next72:
 	CMPQ  CX, $0x00000003
-	JNE   next69
+	JNE   next89
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1747,7 +1940,7 @@ next52:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile70:
+tile90:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1757,7 +1950,7 @@ tile70:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next72
+	JNE     next92
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1779,7 +1972,7 @@ tile70:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip73
+	JE        skip93
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1806,7 +1999,7 @@ tile70:
 	VMOVUPD.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip73:
+skip93:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1819,7 +2012,7 @@ skip73:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop74:
+loop94:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPD.Z    128(DI), K1, Z20
@@ -1851,7 +2044,7 @@ loop74:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop74
+	JNZ          loop94
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1876,11 +2069,11 @@ loop74:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPD      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done71
+	JMP          done91
 
-next72:
+next92:
 	CMPQ SI, $0x00000005
-	JNE  next75
+	JNE  next95
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1899,7 +2092,7 @@ next72:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip76
+	JE        skip96
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1922,7 +2115,7 @@ next72:
 	VMOVUPD.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip76:
+skip96:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1935,7 +2128,7 @@ skip76:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop77:
+loop97:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPD.Z    128(DI), K1, Z17
@@ -1963,7 +2156,7 @@ loop77:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop77
+	JNZ          loop97
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -1984,11 +2177,11 @@ loop77:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPD      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done71
+	JMP          done91
 
-next75:
+next95:
 	CMPQ SI, $0x00000004
-	JNE  next78
+	JNE  next98
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2004,7 +2197,7 @@ next75:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip79
+	JE        skip99
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2023,7 +2216,7 @@ next75:
 	VMOVUPD.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip79:
+skip99:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2036,7 +2229,7 @@ skip79:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop80:
+loop100:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPD.Z    128(DI), K1, Z14
@@ -2060,7 +2253,7 @@ loop80:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop80
+	JNZ          loop100
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2077,11 +2270,11 @@ loop80:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPD      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done71
+	JMP          done91
 
-next78:
+next98:
 	CMPQ SI, $0x00000003
-	JNE  next81
+	JNE  next101
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2094,7 +2287,7 @@ next78:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip82
+	JE        skip102
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2109,7 +2302,7 @@ next78:
 	VMOVUPD.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip82:
+skip102:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2120,7 +2313,7 @@ skip82:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop83:
+loop103:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPD.Z    128(DI), K1, Z11
@@ -2139,7 +2332,7 @@ loop83:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop83
+	JNZ          loop103
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2152,9 +2345,9 @@ loop83:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPD      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done71
+	JMP          done91
 
-next81:
+next101:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -2163,7 +2356,7 @@ next81:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip84
+	JE        skip104
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2174,7 +2367,7 @@ next81:
 	VMOVUPD.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip84:
+skip104:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2185,7 +2378,7 @@ skip84:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop85:
+loop105:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPD.Z    128(DI), K1, Z8
@@ -2200,7 +2393,7 @@ loop85:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop85
+	JNZ          loop105
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2210,15 +2403,15 @@ loop85:
 	VMOVUPD      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 
-done71:
+done91:
 	TESTQ BX, BX
-	JNZ   tile70
+	JNZ   tile90
 	ADDQ  $0x000000c0, AX
-	JMP   done34
+	JMP   done54
 
-next69:
+next89:
 	CMPQ  CX, $0x00000002
-	JNE   next86
+	JNE   next106
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -2232,7 +2425,7 @@ next69:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile87:
+tile107:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2242,7 +2435,7 @@ tile87:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next89
+	JNE     next109
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2258,7 +2451,7 @@ tile87:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip90
+	JE        skip110
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2279,7 +2472,7 @@ tile87:
 	VMOVUPD.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip90:
+skip110:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2292,7 +2485,7 @@ skip90:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop91:
+loop111:
 	VMOVUPS      (DI), Z12
 	VMOVUPD.Z    64(DI), K1, Z13
 	VBROADCASTSD (R10), Z14
@@ -2317,7 +2510,7 @@ loop91:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop91
+	JNZ          loop111
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2336,11 +2529,11 @@ loop91:
 	VMOVUPS      Z10, (CX)
 	VMOVUPD      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done88
+	JMP          done108
 
-next89:
+next109:
 	CMPQ SI, $0x00000005
-	JNE  next92
+	JNE  next112
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2354,7 +2547,7 @@ next89:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip93
+	JE        skip113
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2372,7 +2565,7 @@ next89:
 	VMOVUPD.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip93:
+skip113:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2385,7 +2578,7 @@ skip93:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop94:
+loop114:
 	VMOVUPS      (DI), Z10
 	VMOVUPD.Z    64(DI), K1, Z11
 	VBROADCASTSD (R10), Z12
@@ -2407,7 +2600,7 @@ loop94:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop94
+	JNZ          loop114
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2423,11 +2616,11 @@ loop94:
 	VMOVUPS      Z8, (CX)
 	VMOVUPD      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done88
+	JMP          done108
 
-next92:
+next112:
 	CMPQ SI, $0x00000004
-	JNE  next95
+	JNE  next115
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2439,7 +2632,7 @@ next92:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip96
+	JE        skip116
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2454,7 +2647,7 @@ next92:
 	VMOVUPD.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip96:
+skip116:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2467,7 +2660,7 @@ skip96:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop97:
+loop117:
 	VMOVUPS      (DI), Z8
 	VMOVUPD.Z    64(DI), K1, Z9
 	VBROADCASTSD (R10), Z10
@@ -2486,7 +2679,7 @@ loop97:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop97
+	JNZ          loop117
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2499,11 +2692,11 @@ loop97:
 	VMOVUPS      Z6, (CX)
 	VMOVUPD      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done88
+	JMP          done108
 
-next95:
+next115:
 	CMPQ SI, $0x00000003
-	JNE  next98
+	JNE  next118
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2513,7 +2706,7 @@ next95:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip99
+	JE        skip119
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2525,7 +2718,7 @@ next95:
 	VMOVUPD.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip99:
+skip119:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2536,7 +2729,7 @@ skip99:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop100:
+loop120:
 	VMOVUPS      (DI), Z6
 	VMOVUPD.Z    64(DI), K1, Z7
 	VBROADCASTSD (R10), Z8
@@ -2551,7 +2744,7 @@ loop100:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop100
+	JNZ          loop120
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2561,16 +2754,16 @@ loop100:
 	VMOVUPS      Z4, (CX)
 	VMOVUPD      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done88
+	JMP          done108
 
-next98:
+next118:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip101
+	JE        skip121
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2579,7 +2772,7 @@ next98:
 	VMOVUPD.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip101:
+skip121:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2590,7 +2783,7 @@ skip101:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop102:
+loop122:
 	VMOVUPS      (DI), Z4
 	VMOVUPD.Z    64(DI), K1, Z5
 	VBROADCASTSD (R10), Z6
@@ -2602,7 +2795,7 @@ loop102:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop102
+	JNZ          loop122
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2610,13 +2803,13 @@ loop102:
 	VMOVUPD      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 
-done88:
+done108:
 	TESTQ BX, BX
-	JNZ   tile87
+	JNZ   tile107
 	ADDQ  $0x00000080, AX
-	JMP   done34
+	JMP   done54
 
-next86:
+next106:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -2630,7 +2823,7 @@ next86:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile103:
+tile123:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2640,7 +2833,7 @@ tile103:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next105
+	JNE     next125
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2650,7 +2843,7 @@ tile103:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip106
+	JE        skip126
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2665,7 +2858,7 @@ tile103:
 	VMOVUPD.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip106:
+skip126:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2678,7 +2871,7 @@ skip106:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop107:
+loop127:
 	VMOVUPD.Z    (DI), K1, Z6
 	VBROADCASTSD (R10), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -2696,7 +2889,7 @@ loop107:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop107
+	JNZ          loop127
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2709,11 +2902,11 @@ loop107:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done104
+	JMP          done124
 
-next105:
+next125:
 	CMPQ SI, $0x00000005
-	JNE  next108
+	JNE  next128
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2722,7 +2915,7 @@ next105:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip109
+	JE        skip129
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2735,7 +2928,7 @@ next105:
 	VMOVUPD.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip109:
+skip129:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2748,7 +2941,7 @@ skip109:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop110:
+loop130:
 	VMOVUPD.Z    (DI), K1, Z5
 	VBROADCASTSD (R10), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -2764,7 +2957,7 @@ loop110:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop110
+	JNZ          loop130
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2775,11 +2968,11 @@ loop110:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done104
+	JMP          done124
 
-next108:
+next128:
 	CMPQ SI, $0x00000004
-	JNE  next111
+	JNE  next131
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2787,7 +2980,7 @@ next108:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip112
+	JE        skip132
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2798,7 +2991,7 @@ next108:
 	VMOVUPD.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip112:
+skip132:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2811,7 +3004,7 @@ skip112:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop113:
+loop133:
 	VMOVUPD.Z    (DI), K1, Z4
 	VBROADCASTSD (R10), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -2825,7 +3018,7 @@ loop113:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop113
+	JNZ          loop133
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2834,18 +3027,18 @@ loop113:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done104
+	JMP          done124
 
-next111:
+next131:
 	CMPQ SI, $0x00000003
-	JNE  next114
+	JNE  next134
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip115
+	JE        skip135
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2854,7 +3047,7 @@ next111:
 	VMOVUPD.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip115:
+skip135:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2865,7 +3058,7 @@ skip115:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop116:
+loop136:
 	VMOVUPD.Z    (DI), K1, Z3
 	VBROADCASTSD (R10), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -2876,28 +3069,28 @@ loop116:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop116
+	JNZ          loop136
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done104
+	JMP          done124
 
-next114:
+next134:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip117
+	JE        skip137
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPD.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip117:
+skip137:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2908,7 +3101,7 @@ skip117:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop118:
+loop138:
 	VMOVUPD.Z    (DI), K1, Z2
 	VBROADCASTSD (R10), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -2917,34 +3110,225 @@ loop118:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop118
+	JNZ          loop138
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done104:
+done124:
 	TESTQ BX, BX
-	JNZ   tile103
+	JNZ   tile123
 	ADDQ  $0x00000040, AX
 
-done34:
+done54:
 	CMPQ AX, n+72(FP)
-	JL   panel33
+	JL   panel53
 
 done3:
 	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next119
+	JNE  next139
 
 	// AVX-512, float32
-	CMPQ m+64(FP), $0x00000001
-	JNE  next121
+	CMPQ  m+64(FP), $0x00000001
+	JNE   next141
+	MOVQ  n+72(FP), AX
+	CMPQ  AX, $0x00000400
+	JL    panels142
+	IMULQ k+80(FP), AX
+	CMPQ  AX, $0x00040000
+	JL    panels142
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  b+48(FP), DX
+	MOVQ  k+80(FP), BX
+	CMPB  add+88(FP), $0x00
+	JNE   adding144
+	MOVQ  n+72(FP), SI
+	MOVQ  $0x00000000, DI
+	CMPQ  SI, $0x00000040
+	JL    done146
+
+loop145:
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, (AX)(DI*1)
+	ADDQ    $0x00000040, DI
+	SUBQ    $0x00000040, SI
+	CMPQ    SI, $0x00000040
+	JGE     loop145
+
+done146:
+	TESTQ   SI, SI
+	JZ      skip147
+	DECQ    SI
+	ANDQ    $0x0000003f, SI
+	SHRQ    $0x02, SI
+	INCQ    SI
+	MOVQ    $0x0000ffff, R8
+	BZHIQ   SI, R8, R8
+	KMOVW   R8, K1
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, K1, (AX)(DI*1)
+
+skip147:
+adding144:
+	CMPQ BX, $0x00000002
+	JL   done149
+
+loop148:
+	VBROADCASTSS (CX), Z0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	VBROADCASTSS (CX), Z1
+	MOVQ         DX, DI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), R8
+	MOVQ         $0x00000000, R9
+	CMPQ         R8, $0x00000080
+	JL           done151
+
+loop150:
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     64(AX)(R9*1), Z3
+	VMOVUPS     (SI)(R9*1), Z4
+	VMOVUPS     64(SI)(R9*1), Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z4, Z0, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PS Z5, Z0, Z3
+	VMOVUPS     (DI)(R9*1), Z4
+	VMOVUPS     64(DI)(R9*1), Z5
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z4, Z1, Z2
+	VMOVAPS     Z3, Z3
+	VFMADD231PS Z5, Z1, Z3
+	VMOVUPS     Z2, (AX)(R9*1)
+	VMOVUPS     Z3, 64(AX)(R9*1)
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x00000080, R8
+	CMPQ        R8, $0x00000080
+	JGE         loop150
+
+done151:
+	CMPQ R8, $0x00000040
+	JL   done153
+
+loop152:
+	VMOVUPS     (AX)(R9*1), Z2
+	VMOVUPS     (SI)(R9*1), Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     (DI)(R9*1), Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z3, Z1, Z2
+	VMOVUPS     Z2, (AX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000040, R8
+	CMPQ        R8, $0x00000040
+	JGE         loop152
+
+done153:
+	TESTQ       R8, R8
+	JZ          skip154
+	DECQ        R8
+	ANDQ        $0x0000003f, R8
+	SHRQ        $0x02, R8
+	INCQ        R8
+	MOVQ        $0x0000ffff, R10
+	BZHIQ       R8, R10, R10
+	KMOVW       R10, K1
+	VMOVUPS.Z   (AX)(R9*1), K1, Z2
+	VMOVUPS.Z   (SI)(R9*1), K1, Z3
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS.Z   (DI)(R9*1), K1, Z0
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, K1, (AX)(R9*1)
+
+skip154:
+	SUBQ $0x00000002, BX
+	CMPQ BX, $0x00000002
+	JGE  loop148
+
+done149:
+	CMPQ BX, $0x00000001
+	JL   done156
+
+loop155:
+	VBROADCASTSS (CX), Z0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000080
+	JL           done158
+
+loop157:
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     64(AX)(R8*1), Z2
+	VMOVUPS     (SI)(R8*1), Z3
+	VMOVUPS     64(SI)(R8*1), Z4
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z3, Z0, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PS Z4, Z0, Z2
+	VMOVUPS     Z1, (AX)(R8*1)
+	VMOVUPS     Z2, 64(AX)(R8*1)
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x00000080, DI
+	CMPQ        DI, $0x00000080
+	JGE         loop157
+
+done158:
+	CMPQ DI, $0x00000040
+	JL   done160
+
+loop159:
+	VMOVUPS     (AX)(R8*1), Z1
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, (AX)(R8*1)
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000040, DI
+	CMPQ        DI, $0x00000040
+	JGE         loop159
+
+done160:
+	TESTQ       DI, DI
+	JZ          skip161
+	DECQ        DI
+	ANDQ        $0x0000003f, DI
+	SHRQ        $0x02, DI
+	INCQ        DI
+	MOVQ        $0x0000ffff, R9
+	BZHIQ       DI, R9, R9
+	KMOVW       R9, K1
+	VMOVUPS.Z   (AX)(R8*1), K1, Z1
+	VMOVUPS.Z   (SI)(R8*1), K1, Z2
+	VMOVAPS     Z1, Z1
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, K1, (AX)(R8*1)
+
+skip161:
+	SUBQ $0x00000001, BX
+	CMPQ BX, $0x00000001
+	JGE  loop155
+
+done156:
+	JMP done143
+
+panels142:
 	MOVQ $0x00000000, AX
 
-panel122:
+panel162:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000200, DX
@@ -2958,7 +3342,7 @@ panel122:
 	CMPQ    DX, $0x00000200
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next124
+	JNE     next164
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -2973,7 +3357,7 @@ panel122:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip125
+	JE      skip165
 	MOVQ    CX, BX
 	VMOVUPS (BX), Z0
 	VMOVUPS 64(BX), Z1
@@ -2985,7 +3369,7 @@ panel122:
 	VMOVUPS 448(BX), Z7
 	ADDQ    ldc+16(FP), BX
 
-skip125:
+skip165:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -2996,7 +3380,7 @@ skip125:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop126:
+loop166:
 	VBROADCASTSS (R9), Z8
 	VFMADD231PS  (SI), Z8, Z0
 	VFMADD231PS  64(SI), Z8, Z1
@@ -3009,7 +3393,7 @@ loop126:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop126
+	JNZ          loop166
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3020,11 +3404,11 @@ loop126:
 	VMOVUPS      Z7, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done123
+	JMP          done163
 
-next124:
+next164:
 	CMPQ  CX, $0x00000008
-	JNE   next127
+	JNE   next167
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3047,7 +3431,7 @@ next124:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip128
+	JE        skip168
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3059,7 +3443,7 @@ next124:
 	VMOVUPS.Z 448(BX), K1, Z7
 	ADDQ      ldc+16(FP), BX
 
-skip128:
+skip168:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3070,7 +3454,7 @@ skip128:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop129:
+loop169:
 	VMOVUPS.Z    448(SI), K1, Z8
 	VBROADCASTSS (R9), Z9
 	VFMADD231PS  (SI), Z9, Z0
@@ -3084,7 +3468,7 @@ loop129:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop129
+	JNZ          loop169
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3095,11 +3479,11 @@ loop129:
 	VMOVUPS      Z7, K1, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done123
+	JMP          done163
 
-next127:
+next167:
 	CMPQ  CX, $0x00000007
-	JNE   next130
+	JNE   next170
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3121,7 +3505,7 @@ next127:
 	VXORPS    Z5, Z5, Z5
 	VXORPS    Z6, Z6, Z6
 	CMPB      add+88(FP), $0x00
-	JE        skip131
+	JE        skip171
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3132,7 +3516,7 @@ next127:
 	VMOVUPS.Z 384(BX), K1, Z6
 	ADDQ      ldc+16(FP), BX
 
-skip131:
+skip171:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3143,7 +3527,7 @@ skip131:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop132:
+loop172:
 	VMOVUPS.Z    384(SI), K1, Z7
 	VBROADCASTSS (R9), Z8
 	VFMADD231PS  (SI), Z8, Z0
@@ -3156,7 +3540,7 @@ loop132:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop132
+	JNZ          loop172
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3166,11 +3550,11 @@ loop132:
 	VMOVUPS      Z6, K1, 384(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000001c0, AX
-	JMP          done123
+	JMP          done163
 
-next130:
+next170:
 	CMPQ  CX, $0x00000006
-	JNE   next133
+	JNE   next173
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3191,7 +3575,7 @@ next130:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip134
+	JE        skip174
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3201,7 +3585,7 @@ next130:
 	VMOVUPS.Z 320(BX), K1, Z5
 	ADDQ      ldc+16(FP), BX
 
-skip134:
+skip174:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3212,7 +3596,7 @@ skip134:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop135:
+loop175:
 	VMOVUPS.Z    320(SI), K1, Z6
 	VBROADCASTSS (R9), Z7
 	VFMADD231PS  (SI), Z7, Z0
@@ -3224,7 +3608,7 @@ loop135:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop135
+	JNZ          loop175
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3233,11 +3617,11 @@ loop135:
 	VMOVUPS      Z5, K1, 320(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000180, AX
-	JMP          done123
+	JMP          done163
 
-next133:
+next173:
 	CMPQ  CX, $0x00000005
-	JNE   next136
+	JNE   next176
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3257,7 +3641,7 @@ next133:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip137
+	JE        skip177
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3266,7 +3650,7 @@ next133:
 	VMOVUPS.Z 256(BX), K1, Z4
 	ADDQ      ldc+16(FP), BX
 
-skip137:
+skip177:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3277,7 +3661,7 @@ skip137:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop138:
+loop178:
 	VMOVUPS.Z    256(SI), K1, Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  (SI), Z6, Z0
@@ -3288,7 +3672,7 @@ loop138:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop138
+	JNZ          loop178
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3296,11 +3680,11 @@ loop138:
 	VMOVUPS      Z4, K1, 256(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000140, AX
-	JMP          done123
+	JMP          done163
 
-next136:
+next176:
 	CMPQ  CX, $0x00000004
-	JNE   next139
+	JNE   next179
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3319,7 +3703,7 @@ next136:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip140
+	JE        skip180
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3327,7 +3711,7 @@ next136:
 	VMOVUPS.Z 192(BX), K1, Z3
 	ADDQ      ldc+16(FP), BX
 
-skip140:
+skip180:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3338,7 +3722,7 @@ skip140:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop141:
+loop181:
 	VMOVUPS.Z    192(SI), K1, Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  (SI), Z5, Z0
@@ -3348,18 +3732,18 @@ loop141:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop141
+	JNZ          loop181
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
 	VMOVUPS      Z3, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done123
+	JMP          done163
 
-next139:
+next179:
 	CMPQ  CX, $0x00000003
-	JNE   next142
+	JNE   next182
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3377,14 +3761,14 @@ next139:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip143
+	JE        skip183
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
 	VMOVUPS.Z 128(BX), K1, Z2
 	ADDQ      ldc+16(FP), BX
 
-skip143:
+skip183:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3395,7 +3779,7 @@ skip143:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop144:
+loop184:
 	VMOVUPS.Z    128(SI), K1, Z3
 	VBROADCASTSS (R9), Z4
 	VFMADD231PS  (SI), Z4, Z0
@@ -3404,17 +3788,17 @@ loop144:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop144
+	JNZ          loop184
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done123
+	JMP          done163
 
-next142:
+next182:
 	CMPQ  CX, $0x00000002
-	JNE   next145
+	JNE   next185
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3431,13 +3815,13 @@ next142:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip146
+	JE        skip186
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS.Z 64(BX), K1, Z1
 	ADDQ      ldc+16(FP), BX
 
-skip146:
+skip186:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3448,7 +3832,7 @@ skip146:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop147:
+loop187:
 	VMOVUPS.Z    64(SI), K1, Z2
 	VBROADCASTSS (R9), Z3
 	VFMADD231PS  (SI), Z3, Z0
@@ -3456,14 +3840,14 @@ loop147:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop147
+	JNZ          loop187
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done123
+	JMP          done163
 
-next145:
+next185:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3479,12 +3863,12 @@ next145:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        skip148
+	JE        skip188
 	MOVQ      CX, BX
 	VMOVUPS.Z (BX), K1, Z0
 	ADDQ      ldc+16(FP), BX
 
-skip148:
+skip188:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3495,27 +3879,29 @@ skip148:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop149:
+loop189:
 	VMOVUPS.Z    (SI), K1, Z1
 	VBROADCASTSS (R9), Z2
 	VFMADD231PS  Z1, Z2, Z0
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop149
+	JNZ          loop189
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
 
-done123:
+done163:
 	CMPQ AX, n+72(FP)
-	JL   panel122
-	JMP  done120
+	JL   panel162
 
-next121:
+done143:
+	JMP done140
+
+next141:
 	MOVQ $0x00000000, AX
 
-panel150:
+panel190:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -3529,13 +3915,13 @@ panel150:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next152
+	JNE     next192
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile153:
+tile193:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -3545,7 +3931,7 @@ tile153:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next155
+	JNE     next195
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3573,7 +3959,7 @@ tile153:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip156
+	JE      skip196
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3606,7 +3992,7 @@ tile153:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip156:
+skip196:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3619,7 +4005,7 @@ skip156:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop157:
+loop197:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -3658,7 +4044,7 @@ loop157:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop157
+	JNZ          loop197
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3689,11 +4075,11 @@ loop157:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done154
+	JMP          done194
 
-next155:
+next195:
 	CMPQ SI, $0x00000005
-	JNE  next158
+	JNE  next198
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3717,7 +4103,7 @@ next155:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip159
+	JE      skip199
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3745,7 +4131,7 @@ next155:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip159:
+skip199:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3758,7 +4144,7 @@ skip159:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop160:
+loop200:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -3792,7 +4178,7 @@ loop160:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop160
+	JNZ          loop200
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3818,11 +4204,11 @@ loop160:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done154
+	JMP          done194
 
-next158:
+next198:
 	CMPQ SI, $0x00000004
-	JNE  next161
+	JNE  next201
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3842,7 +4228,7 @@ next158:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip162
+	JE      skip202
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3865,7 +4251,7 @@ next158:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip162:
+skip202:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3878,7 +4264,7 @@ skip162:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop163:
+loop203:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -3907,7 +4293,7 @@ loop163:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop163
+	JNZ          loop203
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3928,11 +4314,11 @@ loop163:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done154
+	JMP          done194
 
-next161:
+next201:
 	CMPQ SI, $0x00000003
-	JNE  next164
+	JNE  next204
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3948,7 +4334,7 @@ next161:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip165
+	JE      skip205
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3966,7 +4352,7 @@ next161:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip165:
+skip205:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3977,7 +4363,7 @@ skip165:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop166:
+loop206:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -4000,7 +4386,7 @@ loop166:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop166
+	JNZ          loop206
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4016,9 +4402,9 @@ loop166:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done154
+	JMP          done194
 
-next164:
+next204:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -4029,7 +4415,7 @@ next164:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip167
+	JE      skip207
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -4042,7 +4428,7 @@ next164:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip167:
+skip207:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4053,7 +4439,7 @@ skip167:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop168:
+loop208:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -4071,7 +4457,7 @@ loop168:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop168
+	JNZ          loop208
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4083,15 +4469,15 @@ loop168:
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done154:
+done194:
 	TESTQ BX, BX
-	JNZ   tile153
+	JNZ   tile193
 	ADDQ  $0x00000100, AX
-	JMP   done151
+	JMP   done191
 
-next152:
+next192:
 	CMPQ  CX, $0x00000004
-	JNE   next169
+	JNE   next209
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -4105,7 +4491,7 @@ next152:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile170:
+tile210:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -4115,7 +4501,7 @@ tile170:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next172
+	JNE     next212
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4143,7 +4529,7 @@ tile170:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip173
+	JE        skip213
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4176,7 +4562,7 @@ tile170:
 	VMOVUPS.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip173:
+skip213:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4189,7 +4575,7 @@ skip173:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop174:
+loop214:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -4228,7 +4614,7 @@ loop174:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop174
+	JNZ          loop214
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4259,11 +4645,11 @@ loop174:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done171
+	JMP          done211
 
-next172:
+next212:
 	CMPQ SI, $0x00000005
-	JNE  next175
+	JNE  next215
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4287,7 +4673,7 @@ next172:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip176
+	JE        skip216
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4315,7 +4701,7 @@ next172:
 	VMOVUPS.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip176:
+skip216:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4328,7 +4714,7 @@ skip176:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop177:
+loop217:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -4362,7 +4748,7 @@ loop177:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop177
+	JNZ          loop217
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4388,11 +4774,11 @@ loop177:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done171
+	JMP          done211
 
-next175:
+next215:
 	CMPQ SI, $0x00000004
-	JNE  next178
+	JNE  next218
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4412,7 +4798,7 @@ next175:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip179
+	JE        skip219
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4435,7 +4821,7 @@ next175:
 	VMOVUPS.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip179:
+skip219:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4448,7 +4834,7 @@ skip179:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop180:
+loop220:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -4477,7 +4863,7 @@ loop180:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop180
+	JNZ          loop220
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4498,11 +4884,11 @@ loop180:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done171
+	JMP          done211
 
-next178:
+next218:
 	CMPQ SI, $0x00000003
-	JNE  next181
+	JNE  next221
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4518,7 +4904,7 @@ next178:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip182
+	JE        skip222
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4536,7 +4922,7 @@ next178:
 	VMOVUPS.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip182:
+skip222:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4547,7 +4933,7 @@ skip182:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop183:
+loop223:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -4570,7 +4956,7 @@ loop183:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop183
+	JNZ          loop223
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4586,9 +4972,9 @@ loop183:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done171
+	JMP          done211
 
-next181:
+next221:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -4599,7 +4985,7 @@ next181:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip184
+	JE        skip224
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4612,7 +4998,7 @@ next181:
 	VMOVUPS.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip184:
+skip224:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4623,7 +5009,7 @@ skip184:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop185:
+loop225:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -4641,7 +5027,7 @@ loop185:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop185
+	JNZ          loop225
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4653,15 +5039,15 @@ loop185:
 	VMOVUPS      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done171:
+done211:
 	TESTQ BX, BX
-	JNZ   tile170
+	JNZ   tile210
 	ADDQ  $0x00000100, AX
-	JMP   done151
+	JMP   done191
 
-next169:
+next209:
 	CMPQ  CX, $0x00000003
-	JNE   next186
+	JNE   next226
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -4675,7 +5061,7 @@ next169:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile187:
+tile227:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -4685,7 +5071,7 @@ tile187:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next189
+	JNE     next229
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4707,7 +5093,7 @@ tile187:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip190
+	JE        skip230
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4734,7 +5120,7 @@ tile187:
 	VMOVUPS.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip190:
+skip230:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4747,7 +5133,7 @@ skip190:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop191:
+loop231:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPS.Z    128(DI), K1, Z20
@@ -4779,7 +5165,7 @@ loop191:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop191
+	JNZ          loop231
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4804,11 +5190,11 @@ loop191:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPS      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done228
 
-next189:
+next229:
 	CMPQ SI, $0x00000005
-	JNE  next192
+	JNE  next232
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4827,7 +5213,7 @@ next189:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip193
+	JE        skip233
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4850,7 +5236,7 @@ next189:
 	VMOVUPS.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip193:
+skip233:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4863,7 +5249,7 @@ skip193:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop194:
+loop234:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPS.Z    128(DI), K1, Z17
@@ -4891,7 +5277,7 @@ loop194:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop194
+	JNZ          loop234
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -4912,11 +5298,11 @@ loop194:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPS      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done228
 
-next192:
+next232:
 	CMPQ SI, $0x00000004
-	JNE  next195
+	JNE  next235
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4932,7 +5318,7 @@ next192:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip196
+	JE        skip236
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4951,7 +5337,7 @@ next192:
 	VMOVUPS.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip196:
+skip236:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4964,7 +5350,7 @@ skip196:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop197:
+loop237:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS.Z    128(DI), K1, Z14
@@ -4988,7 +5374,7 @@ loop197:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop197
+	JNZ          loop237
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5005,11 +5391,11 @@ loop197:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPS      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done228
 
-next195:
+next235:
 	CMPQ SI, $0x00000003
-	JNE  next198
+	JNE  next238
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5022,7 +5408,7 @@ next195:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip199
+	JE        skip239
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5037,7 +5423,7 @@ next195:
 	VMOVUPS.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip199:
+skip239:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5048,7 +5434,7 @@ skip199:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop200:
+loop240:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPS.Z    128(DI), K1, Z11
@@ -5067,7 +5453,7 @@ loop200:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop200
+	JNZ          loop240
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5080,9 +5466,9 @@ loop200:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPS      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done188
+	JMP          done228
 
-next198:
+next238:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -5091,7 +5477,7 @@ next198:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip201
+	JE        skip241
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5102,7 +5488,7 @@ next198:
 	VMOVUPS.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip201:
+skip241:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5113,7 +5499,7 @@ skip201:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop202:
+loop242:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPS.Z    128(DI), K1, Z8
@@ -5128,7 +5514,7 @@ loop202:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop202
+	JNZ          loop242
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5138,15 +5524,15 @@ loop202:
 	VMOVUPS      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 
-done188:
+done228:
 	TESTQ BX, BX
-	JNZ   tile187
+	JNZ   tile227
 	ADDQ  $0x000000c0, AX
-	JMP   done151
+	JMP   done191
 
-next186:
+next226:
 	CMPQ  CX, $0x00000002
-	JNE   next203
+	JNE   next243
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -5160,7 +5546,7 @@ next186:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile204:
+tile244:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5170,7 +5556,7 @@ tile204:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next206
+	JNE     next246
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5186,7 +5572,7 @@ tile204:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip207
+	JE        skip247
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5207,7 +5593,7 @@ tile204:
 	VMOVUPS.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip207:
+skip247:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5220,7 +5606,7 @@ skip207:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop208:
+loop248:
 	VMOVUPS      (DI), Z12
 	VMOVUPS.Z    64(DI), K1, Z13
 	VBROADCASTSS (R10), Z14
@@ -5245,7 +5631,7 @@ loop208:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop208
+	JNZ          loop248
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5264,11 +5650,11 @@ loop208:
 	VMOVUPS      Z10, (CX)
 	VMOVUPS      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done205
+	JMP          done245
 
-next206:
+next246:
 	CMPQ SI, $0x00000005
-	JNE  next209
+	JNE  next249
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5282,7 +5668,7 @@ next206:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip210
+	JE        skip250
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5300,7 +5686,7 @@ next206:
 	VMOVUPS.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip210:
+skip250:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5313,7 +5699,7 @@ skip210:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop211:
+loop251:
 	VMOVUPS      (DI), Z10
 	VMOVUPS.Z    64(DI), K1, Z11
 	VBROADCASTSS (R10), Z12
@@ -5335,7 +5721,7 @@ loop211:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop211
+	JNZ          loop251
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5351,11 +5737,11 @@ loop211:
 	VMOVUPS      Z8, (CX)
 	VMOVUPS      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done205
+	JMP          done245
 
-next209:
+next249:
 	CMPQ SI, $0x00000004
-	JNE  next212
+	JNE  next252
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5367,7 +5753,7 @@ next209:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip213
+	JE        skip253
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5382,7 +5768,7 @@ next209:
 	VMOVUPS.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip213:
+skip253:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5395,7 +5781,7 @@ skip213:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop214:
+loop254:
 	VMOVUPS      (DI), Z8
 	VMOVUPS.Z    64(DI), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -5414,7 +5800,7 @@ loop214:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop214
+	JNZ          loop254
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5427,11 +5813,11 @@ loop214:
 	VMOVUPS      Z6, (CX)
 	VMOVUPS      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done205
+	JMP          done245
 
-next212:
+next252:
 	CMPQ SI, $0x00000003
-	JNE  next215
+	JNE  next255
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5441,7 +5827,7 @@ next212:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip216
+	JE        skip256
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5453,7 +5839,7 @@ next212:
 	VMOVUPS.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip216:
+skip256:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5464,7 +5850,7 @@ skip216:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop217:
+loop257:
 	VMOVUPS      (DI), Z6
 	VMOVUPS.Z    64(DI), K1, Z7
 	VBROADCASTSS (R10), Z8
@@ -5479,7 +5865,7 @@ loop217:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop217
+	JNZ          loop257
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5489,16 +5875,16 @@ loop217:
 	VMOVUPS      Z4, (CX)
 	VMOVUPS      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done205
+	JMP          done245
 
-next215:
+next255:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip218
+	JE        skip258
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5507,7 +5893,7 @@ next215:
 	VMOVUPS.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip218:
+skip258:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5518,7 +5904,7 @@ skip218:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop219:
+loop259:
 	VMOVUPS      (DI), Z4
 	VMOVUPS.Z    64(DI), K1, Z5
 	VBROADCASTSS (R10), Z6
@@ -5530,7 +5916,7 @@ loop219:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop219
+	JNZ          loop259
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5538,13 +5924,13 @@ loop219:
 	VMOVUPS      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 
-done205:
+done245:
 	TESTQ BX, BX
-	JNZ   tile204
+	JNZ   tile244
 	ADDQ  $0x00000080, AX
-	JMP   done151
+	JMP   done191
 
-next203:
+next243:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -5558,7 +5944,7 @@ next203:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile220:
+tile260:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5568,7 +5954,7 @@ tile220:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next222
+	JNE     next262
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5578,7 +5964,7 @@ tile220:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip223
+	JE        skip263
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5593,7 +5979,7 @@ tile220:
 	VMOVUPS.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip223:
+skip263:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5606,7 +5992,7 @@ skip223:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop224:
+loop264:
 	VMOVUPS.Z    (DI), K1, Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5624,7 +6010,7 @@ loop224:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop224
+	JNZ          loop264
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -5637,11 +6023,11 @@ loop224:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done221
+	JMP          done261
 
-next222:
+next262:
 	CMPQ SI, $0x00000005
-	JNE  next225
+	JNE  next265
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5650,7 +6036,7 @@ next222:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip226
+	JE        skip266
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5663,7 +6049,7 @@ next222:
 	VMOVUPS.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip226:
+skip266:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5676,7 +6062,7 @@ skip226:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop227:
+loop267:
 	VMOVUPS.Z    (DI), K1, Z5
 	VBROADCASTSS (R10), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -5692,7 +6078,7 @@ loop227:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop227
+	JNZ          loop267
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -5703,11 +6089,11 @@ loop227:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done221
+	JMP          done261
 
-next225:
+next265:
 	CMPQ SI, $0x00000004
-	JNE  next228
+	JNE  next268
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5715,7 +6101,7 @@ next225:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip229
+	JE        skip269
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5726,7 +6112,7 @@ next225:
 	VMOVUPS.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip229:
+skip269:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5739,7 +6125,7 @@ skip229:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop230:
+loop270:
 	VMOVUPS.Z    (DI), K1, Z4
 	VBROADCASTSS (R10), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -5753,7 +6139,7 @@ loop230:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop230
+	JNZ          loop270
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -5762,18 +6148,18 @@ loop230:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done221
+	JMP          done261
 
-next228:
+next268:
 	CMPQ SI, $0x00000003
-	JNE  next231
+	JNE  next271
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip232
+	JE        skip272
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5782,7 +6168,7 @@ next228:
 	VMOVUPS.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip232:
+skip272:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5793,7 +6179,7 @@ skip232:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop233:
+loop273:
 	VMOVUPS.Z    (DI), K1, Z3
 	VBROADCASTSS (R10), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -5804,28 +6190,28 @@ loop233:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop233
+	JNZ          loop273
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done221
+	JMP          done261
 
-next231:
+next271:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip234
+	JE        skip274
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPS.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip234:
+skip274:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5836,7 +6222,7 @@ skip234:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop235:
+loop275:
 	VMOVUPS.Z    (DI), K1, Z2
 	VBROADCASTSS (R10), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -5845,34 +6231,216 @@ loop235:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop235
+	JNZ          loop275
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done221:
+done261:
 	TESTQ BX, BX
-	JNZ   tile220
+	JNZ   tile260
 	ADDQ  $0x00000040, AX
 
-done151:
+done191:
 	CMPQ AX, n+72(FP)
-	JL   panel150
+	JL   panel190
 
-done120:
+done140:
 	JMP done1
 
-next119:
+next139:
 	CMPQ AX, $0x00000018
-	JNE  next236
+	JNE  next276
 
 	// AVX2, float64
-	CMPQ m+64(FP), $0x00000001
-	JNE  next238
+	CMPQ  m+64(FP), $0x00000001
+	JNE   next278
+	MOVQ  n+72(FP), AX
+	CMPQ  AX, $0x00000400
+	JL    panels279
+	IMULQ k+80(FP), AX
+	CMPQ  AX, $0x00040000
+	JL    panels279
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  b+48(FP), DX
+	MOVQ  k+80(FP), BX
+	CMPB  add+88(FP), $0x00
+	JNE   adding281
+	MOVQ  n+72(FP), SI
+	MOVQ  $0x00000000, DI
+	CMPQ  SI, $0x00000020
+	JL    done283
+
+loop282:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGE     loop282
+
+done283:
+	TESTQ      SI, SI
+	JZ         skip284
+	NEGQ       SI
+	ANDQ       $0x0000001f, SI
+	LEAQ       mask<>+0(SB), R8
+	VMOVUPS    (R8)(SI*1), Y0
+	VXORPS     Y1, Y1, Y1
+	VMASKMOVPD Y1, Y0, (AX)(DI*1)
+
+skip284:
+adding281:
+	CMPQ BX, $0x00000002
+	JL   done286
+
+loop285:
+	VBROADCASTSD (CX), Y0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	VBROADCASTSD (CX), Y1
+	MOVQ         DX, DI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), R8
+	MOVQ         $0x00000000, R9
+	CMPQ         R8, $0x00000040
+	JL           done288
+
+loop287:
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     32(AX)(R9*1), Y3
+	VMOVUPS     (SI)(R9*1), Y4
+	VMOVUPS     32(SI)(R9*1), Y5
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y4, Y0, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PD Y5, Y0, Y3
+	VMOVUPS     (DI)(R9*1), Y4
+	VMOVUPS     32(DI)(R9*1), Y5
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y4, Y1, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PD Y5, Y1, Y3
+	VMOVUPS     Y2, (AX)(R9*1)
+	VMOVUPS     Y3, 32(AX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000040, R8
+	CMPQ        R8, $0x00000040
+	JGE         loop287
+
+done288:
+	CMPQ R8, $0x00000020
+	JL   done290
+
+loop289:
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (SI)(R9*1), Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y3, Y0, Y2
+	VMOVUPS     (DI)(R9*1), Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPS     Y2, (AX)(R9*1)
+	ADDQ        $0x00000020, R9
+	SUBQ        $0x00000020, R8
+	CMPQ        R8, $0x00000020
+	JGE         loop289
+
+done290:
+	TESTQ       R8, R8
+	JZ          skip291
+	NEGQ        R8
+	ANDQ        $0x0000001f, R8
+	LEAQ        mask<>+0(SB), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMASKMOVPD  (AX)(R9*1), Y2, Y3
+	VMASKMOVPD  (SI)(R9*1), Y2, Y4
+	VMOVAPS     Y3, Y3
+	VFMADD231PD Y4, Y0, Y3
+	VMASKMOVPD  (DI)(R9*1), Y2, Y0
+	VMOVAPS     Y3, Y3
+	VFMADD231PD Y0, Y1, Y3
+	VMASKMOVPD  Y3, Y2, (AX)(R9*1)
+
+skip291:
+	SUBQ $0x00000002, BX
+	CMPQ BX, $0x00000002
+	JGE  loop285
+
+done286:
+	CMPQ BX, $0x00000001
+	JL   done293
+
+loop292:
+	VBROADCASTSD (CX), Y0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000040
+	JL           done295
+
+loop294:
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     32(AX)(R8*1), Y2
+	VMOVUPS     (SI)(R8*1), Y3
+	VMOVUPS     32(SI)(R8*1), Y4
+	VMOVAPS     Y1, Y1
+	VFMADD231PD Y3, Y0, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y4, Y0, Y2
+	VMOVUPS     Y1, (AX)(R8*1)
+	VMOVUPS     Y2, 32(AX)(R8*1)
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000040, DI
+	CMPQ        DI, $0x00000040
+	JGE         loop294
+
+done295:
+	CMPQ DI, $0x00000020
+	JL   done297
+
+loop296:
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (SI)(R8*1), Y2
+	VMOVAPS     Y1, Y1
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(R8*1)
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000020, DI
+	CMPQ        DI, $0x00000020
+	JGE         loop296
+
+done297:
+	TESTQ       DI, DI
+	JZ          skip298
+	NEGQ        DI
+	ANDQ        $0x0000001f, DI
+	LEAQ        mask<>+0(SB), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	VMASKMOVPD  (AX)(R8*1), Y1, Y2
+	VMASKMOVPD  (SI)(R8*1), Y1, Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y3, Y0, Y2
+	VMASKMOVPD  Y2, Y1, (AX)(R8*1)
+
+skip298:
+	SUBQ $0x00000001, BX
+	CMPQ BX, $0x00000001
+	JGE  loop292
+
+done293:
+	JMP done280
+
+panels279:
 	MOVQ $0x00000000, AX
 
-panel239:
+panel299:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -5886,7 +6454,7 @@ panel239:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next241
+	JNE     next301
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -5901,7 +6469,7 @@ panel239:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip242
+	JE      skip302
 	MOVQ    CX, BX
 	VMOVUPS (BX), Y0
 	VMOVUPS 32(BX), Y1
@@ -5913,7 +6481,7 @@ panel239:
 	VMOVUPS 224(BX), Y7
 	ADDQ    ldc+16(FP), BX
 
-skip242:
+skip302:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -5924,7 +6492,7 @@ skip242:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop243:
+loop303:
 	VBROADCASTSD (R9), Y8
 	VFMADD231PD  (SI), Y8, Y0
 	VFMADD231PD  32(SI), Y8, Y1
@@ -5937,7 +6505,7 @@ loop243:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop243
+	JNZ          loop303
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -5948,11 +6516,11 @@ loop243:
 	VMOVUPS      Y7, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done240
+	JMP          done300
 
-next241:
+next301:
 	CMPQ    CX, $0x00000008
-	JNE     next244
+	JNE     next304
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -5972,7 +6540,7 @@ next241:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip245
+	JE         skip305
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -5984,7 +6552,7 @@ next241:
 	VMASKMOVPD 224(BX), Y0, Y8
 	ADDQ       ldc+16(FP), BX
 
-skip245:
+skip305:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -5995,7 +6563,7 @@ skip245:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop246:
+loop306:
 	VMASKMOVPD   224(SI), Y0, Y9
 	VBROADCASTSD (R9), Y10
 	VFMADD231PD  (SI), Y10, Y1
@@ -6009,7 +6577,7 @@ loop246:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop246
+	JNZ          loop306
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6020,11 +6588,11 @@ loop246:
 	VMASKMOVPD   Y8, Y0, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done240
+	JMP          done300
 
-next244:
+next304:
 	CMPQ    CX, $0x00000007
-	JNE     next247
+	JNE     next307
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6043,7 +6611,7 @@ next244:
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
 	CMPB       add+88(FP), $0x00
-	JE         skip248
+	JE         skip308
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6054,7 +6622,7 @@ next244:
 	VMASKMOVPD 192(BX), Y0, Y7
 	ADDQ       ldc+16(FP), BX
 
-skip248:
+skip308:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6065,7 +6633,7 @@ skip248:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop249:
+loop309:
 	VMASKMOVPD   192(SI), Y0, Y8
 	VBROADCASTSD (R9), Y9
 	VFMADD231PD  (SI), Y9, Y1
@@ -6078,7 +6646,7 @@ loop249:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop249
+	JNZ          loop309
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6088,11 +6656,11 @@ loop249:
 	VMASKMOVPD   Y7, Y0, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000e0, AX
-	JMP          done240
+	JMP          done300
 
-next247:
+next307:
 	CMPQ    CX, $0x00000006
-	JNE     next250
+	JNE     next310
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6110,7 +6678,7 @@ next247:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip251
+	JE         skip311
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6120,7 +6688,7 @@ next247:
 	VMASKMOVPD 160(BX), Y0, Y6
 	ADDQ       ldc+16(FP), BX
 
-skip251:
+skip311:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6131,7 +6699,7 @@ skip251:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop252:
+loop312:
 	VMASKMOVPD   160(SI), Y0, Y7
 	VBROADCASTSD (R9), Y8
 	VFMADD231PD  (SI), Y8, Y1
@@ -6143,7 +6711,7 @@ loop252:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop252
+	JNZ          loop312
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6152,11 +6720,11 @@ loop252:
 	VMASKMOVPD   Y6, Y0, 160(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done240
+	JMP          done300
 
-next250:
+next310:
 	CMPQ    CX, $0x00000005
-	JNE     next253
+	JNE     next313
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6173,7 +6741,7 @@ next250:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip254
+	JE         skip314
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6182,7 +6750,7 @@ next250:
 	VMASKMOVPD 128(BX), Y0, Y5
 	ADDQ       ldc+16(FP), BX
 
-skip254:
+skip314:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6193,7 +6761,7 @@ skip254:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop255:
+loop315:
 	VMASKMOVPD   128(SI), Y0, Y6
 	VBROADCASTSD (R9), Y7
 	VFMADD231PD  (SI), Y7, Y1
@@ -6204,7 +6772,7 @@ loop255:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop255
+	JNZ          loop315
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6212,11 +6780,11 @@ loop255:
 	VMASKMOVPD   Y5, Y0, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000a0, AX
-	JMP          done240
+	JMP          done300
 
-next253:
+next313:
 	CMPQ    CX, $0x00000004
-	JNE     next256
+	JNE     next316
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6232,7 +6800,7 @@ next253:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip257
+	JE         skip317
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6240,7 +6808,7 @@ next253:
 	VMASKMOVPD 96(BX), Y0, Y4
 	ADDQ       ldc+16(FP), BX
 
-skip257:
+skip317:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6251,7 +6819,7 @@ skip257:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop258:
+loop318:
 	VMASKMOVPD   96(SI), Y0, Y5
 	VBROADCASTSD (R9), Y6
 	VFMADD231PD  (SI), Y6, Y1
@@ -6261,18 +6829,18 @@ loop258:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop258
+	JNZ          loop318
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
 	VMASKMOVPD   Y4, Y0, 96(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done240
+	JMP          done300
 
-next256:
+next316:
 	CMPQ    CX, $0x00000003
-	JNE     next259
+	JNE     next319
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6287,14 +6855,14 @@ next256:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip260
+	JE         skip320
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
 	VMASKMOVPD 64(BX), Y0, Y3
 	ADDQ       ldc+16(FP), BX
 
-skip260:
+skip320:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6305,7 +6873,7 @@ skip260:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop261:
+loop321:
 	VMASKMOVPD   64(SI), Y0, Y4
 	VBROADCASTSD (R9), Y5
 	VFMADD231PD  (SI), Y5, Y1
@@ -6314,17 +6882,17 @@ loop261:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop261
+	JNZ          loop321
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMASKMOVPD   Y3, Y0, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000060, AX
-	JMP          done240
+	JMP          done300
 
-next259:
+next319:
 	CMPQ    CX, $0x00000002
-	JNE     next262
+	JNE     next322
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6338,13 +6906,13 @@ next259:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip263
+	JE         skip323
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMASKMOVPD 32(BX), Y0, Y2
 	ADDQ       ldc+16(FP), BX
 
-skip263:
+skip323:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6355,7 +6923,7 @@ skip263:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop264:
+loop324:
 	VMASKMOVPD   32(SI), Y0, Y3
 	VBROADCASTSD (R9), Y4
 	VFMADD231PD  (SI), Y4, Y1
@@ -6363,14 +6931,14 @@ loop264:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop264
+	JNZ          loop324
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
-	JMP          done240
+	JMP          done300
 
-next262:
+next322:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6383,12 +6951,12 @@ next262:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         skip265
+	JE         skip325
 	MOVQ       CX, BX
 	VMASKMOVPD (BX), Y0, Y1
 	ADDQ       ldc+16(FP), BX
 
-skip265:
+skip325:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6399,27 +6967,29 @@ skip265:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop266:
+loop326:
 	VMASKMOVPD   (SI), Y0, Y2
 	VBROADCASTSD (R9), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop266
+	JNZ          loop326
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000020, AX
 
-done240:
+done300:
 	CMPQ AX, n+72(FP)
-	JL   panel239
-	JMP  done237
+	JL   panel299
 
-next238:
+done280:
+	JMP done277
+
+next278:
 	MOVQ $0x00000000, AX
 
-panel267:
+panel327:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -6430,13 +7000,13 @@ panel267:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next269
+	JNE     next329
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile270:
+tile330:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -6446,7 +7016,7 @@ tile270:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next272
+	JNE     next332
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6462,7 +7032,7 @@ tile270:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip273
+	JE      skip333
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6483,7 +7053,7 @@ tile270:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip273:
+skip333:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6496,7 +7066,7 @@ skip273:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop274:
+loop334:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSD (R10), Y14
@@ -6521,7 +7091,7 @@ loop274:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop274
+	JNZ          loop334
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6540,11 +7110,11 @@ loop274:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done271
+	JMP          done331
 
-next272:
+next332:
 	CMPQ SI, $0x00000005
-	JNE  next275
+	JNE  next335
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6558,7 +7128,7 @@ next272:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip276
+	JE      skip336
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6576,7 +7146,7 @@ next272:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip276:
+skip336:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6589,7 +7159,7 @@ skip276:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop277:
+loop337:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSD (R10), Y12
@@ -6611,7 +7181,7 @@ loop277:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop277
+	JNZ          loop337
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6627,11 +7197,11 @@ loop277:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done271
+	JMP          done331
 
-next275:
+next335:
 	CMPQ SI, $0x00000004
-	JNE  next278
+	JNE  next338
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6643,7 +7213,7 @@ next275:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip279
+	JE      skip339
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6658,7 +7228,7 @@ next275:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip279:
+skip339:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6671,7 +7241,7 @@ skip279:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop280:
+loop340:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSD (R10), Y10
@@ -6690,7 +7260,7 @@ loop280:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop280
+	JNZ          loop340
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6703,11 +7273,11 @@ loop280:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done271
+	JMP          done331
 
-next278:
+next338:
 	CMPQ SI, $0x00000003
-	JNE  next281
+	JNE  next341
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -6717,7 +7287,7 @@ next278:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip282
+	JE      skip342
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6729,7 +7299,7 @@ next278:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip282:
+skip342:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6740,7 +7310,7 @@ skip282:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop283:
+loop343:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSD (R10), Y8
@@ -6755,7 +7325,7 @@ loop283:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop283
+	JNZ          loop343
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6765,16 +7335,16 @@ loop283:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done271
+	JMP          done331
 
-next281:
+next341:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip284
+	JE      skip344
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -6783,7 +7353,7 @@ next281:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip284:
+skip344:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6794,7 +7364,7 @@ skip284:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop285:
+loop345:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSD (R10), Y6
@@ -6806,7 +7376,7 @@ loop285:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop285
+	JNZ          loop345
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6814,15 +7384,15 @@ loop285:
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done271:
+done331:
 	TESTQ BX, BX
-	JNZ   tile270
+	JNZ   tile330
 	ADDQ  $0x00000040, AX
-	JMP   done268
+	JMP   done328
 
-next269:
+next329:
 	CMPQ    CX, $0x00000002
-	JNE     next286
+	JNE     next346
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6833,7 +7403,7 @@ next269:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile287:
+tile347:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -6843,7 +7413,7 @@ tile287:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next289
+	JNE     next349
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6859,7 +7429,7 @@ tile287:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip290
+	JE         skip350
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -6880,7 +7450,7 @@ tile287:
 	VMASKMOVPD 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip290:
+skip350:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6893,7 +7463,7 @@ skip290:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop291:
+loop351:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPD   32(DI), Y0, Y14
 	VBROADCASTSD (R10), Y15
@@ -6918,7 +7488,7 @@ loop291:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop291
+	JNZ          loop351
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -6937,11 +7507,11 @@ loop291:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPD   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done288
+	JMP          done348
 
-next289:
+next349:
 	CMPQ SI, $0x00000005
-	JNE  next292
+	JNE  next352
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -6955,7 +7525,7 @@ next289:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip293
+	JE         skip353
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -6973,7 +7543,7 @@ next289:
 	VMASKMOVPD 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip293:
+skip353:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6986,7 +7556,7 @@ skip293:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop294:
+loop354:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPD   32(DI), Y0, Y12
 	VBROADCASTSD (R10), Y13
@@ -7008,7 +7578,7 @@ loop294:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop294
+	JNZ          loop354
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7024,11 +7594,11 @@ loop294:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPD   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done288
+	JMP          done348
 
-next292:
+next352:
 	CMPQ SI, $0x00000004
-	JNE  next295
+	JNE  next355
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7040,7 +7610,7 @@ next292:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip296
+	JE         skip356
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7055,7 +7625,7 @@ next292:
 	VMASKMOVPD 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip296:
+skip356:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7068,7 +7638,7 @@ skip296:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop297:
+loop357:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPD   32(DI), Y0, Y10
 	VBROADCASTSD (R10), Y11
@@ -7087,7 +7657,7 @@ loop297:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop297
+	JNZ          loop357
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7100,11 +7670,11 @@ loop297:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPD   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done288
+	JMP          done348
 
-next295:
+next355:
 	CMPQ SI, $0x00000003
-	JNE  next298
+	JNE  next358
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7114,7 +7684,7 @@ next295:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip299
+	JE         skip359
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7126,7 +7696,7 @@ next295:
 	VMASKMOVPD 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip299:
+skip359:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7137,7 +7707,7 @@ skip299:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop300:
+loop360:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPD   32(DI), Y0, Y8
 	VBROADCASTSD (R10), Y9
@@ -7152,7 +7722,7 @@ loop300:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop300
+	JNZ          loop360
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7162,16 +7732,16 @@ loop300:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPD   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done288
+	JMP          done348
 
-next298:
+next358:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip301
+	JE         skip361
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7180,7 +7750,7 @@ next298:
 	VMASKMOVPD 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip301:
+skip361:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7191,7 +7761,7 @@ skip301:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop302:
+loop362:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPD   32(DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
@@ -7203,7 +7773,7 @@ loop302:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop302
+	JNZ          loop362
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7211,13 +7781,13 @@ loop302:
 	VMASKMOVPD   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done288:
+done348:
 	TESTQ BX, BX
-	JNZ   tile287
+	JNZ   tile347
 	ADDQ  $0x00000040, AX
-	JMP   done268
+	JMP   done328
 
-next286:
+next346:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7228,7 +7798,7 @@ next286:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile303:
+tile363:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -7238,7 +7808,7 @@ tile303:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next305
+	JNE     next365
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7248,7 +7818,7 @@ tile303:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip306
+	JE         skip366
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7263,7 +7833,7 @@ tile303:
 	VMASKMOVPD (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip306:
+skip366:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7276,7 +7846,7 @@ skip306:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop307:
+loop367:
 	VMASKMOVPD   (DI), Y0, Y7
 	VBROADCASTSD (R10), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -7294,7 +7864,7 @@ loop307:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop307
+	JNZ          loop367
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -7307,11 +7877,11 @@ loop307:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done304
+	JMP          done364
 
-next305:
+next365:
 	CMPQ SI, $0x00000005
-	JNE  next308
+	JNE  next368
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7320,7 +7890,7 @@ next305:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip309
+	JE         skip369
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7333,7 +7903,7 @@ next305:
 	VMASKMOVPD (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip309:
+skip369:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7346,7 +7916,7 @@ skip309:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop310:
+loop370:
 	VMASKMOVPD   (DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -7362,7 +7932,7 @@ loop310:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop310
+	JNZ          loop370
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -7373,11 +7943,11 @@ loop310:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done304
+	JMP          done364
 
-next308:
+next368:
 	CMPQ SI, $0x00000004
-	JNE  next311
+	JNE  next371
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7385,7 +7955,7 @@ next308:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip312
+	JE         skip372
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7396,7 +7966,7 @@ next308:
 	VMASKMOVPD (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip312:
+skip372:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7409,7 +7979,7 @@ skip312:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop313:
+loop373:
 	VMASKMOVPD   (DI), Y0, Y5
 	VBROADCASTSD (R10), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -7423,7 +7993,7 @@ loop313:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop313
+	JNZ          loop373
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -7432,18 +8002,18 @@ loop313:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done304
+	JMP          done364
 
-next311:
+next371:
 	CMPQ SI, $0x00000003
-	JNE  next314
+	JNE  next374
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip315
+	JE         skip375
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7452,7 +8022,7 @@ next311:
 	VMASKMOVPD (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip315:
+skip375:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7463,7 +8033,7 @@ skip315:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop316:
+loop376:
 	VMASKMOVPD   (DI), Y0, Y4
 	VBROADCASTSD (R10), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -7474,28 +8044,28 @@ loop316:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop316
+	JNZ          loop376
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done304
+	JMP          done364
 
-next314:
+next374:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip317
+	JE         skip377
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPD (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip317:
+skip377:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7506,7 +8076,7 @@ skip317:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop318:
+loop378:
 	VMASKMOVPD   (DI), Y0, Y3
 	VBROADCASTSD (R10), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -7515,31 +8085,213 @@ loop318:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop318
+	JNZ          loop378
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done304:
+done364:
 	TESTQ BX, BX
-	JNZ   tile303
+	JNZ   tile363
 	ADDQ  $0x00000020, AX
 
-done268:
+done328:
 	CMPQ AX, n+72(FP)
-	JL   panel267
+	JL   panel327
 
-done237:
+done277:
 	JMP done1
 
-next236:
+next276:
 	// AVX2, float32
-	CMPQ m+64(FP), $0x00000001
-	JNE  next320
+	CMPQ  m+64(FP), $0x00000001
+	JNE   next380
+	MOVQ  n+72(FP), AX
+	CMPQ  AX, $0x00000400
+	JL    panels381
+	IMULQ k+80(FP), AX
+	CMPQ  AX, $0x00040000
+	JL    panels381
+	MOVQ  c+8(FP), AX
+	MOVQ  a+24(FP), CX
+	MOVQ  b+48(FP), DX
+	MOVQ  k+80(FP), BX
+	CMPB  add+88(FP), $0x00
+	JNE   adding383
+	MOVQ  n+72(FP), SI
+	MOVQ  $0x00000000, DI
+	CMPQ  SI, $0x00000020
+	JL    done385
+
+loop384:
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGE     loop384
+
+done385:
+	TESTQ      SI, SI
+	JZ         skip386
+	NEGQ       SI
+	ANDQ       $0x0000001f, SI
+	LEAQ       mask<>+0(SB), R8
+	VMOVUPS    (R8)(SI*1), Y0
+	VXORPS     Y1, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(DI*1)
+
+skip386:
+adding383:
+	CMPQ BX, $0x00000002
+	JL   done388
+
+loop387:
+	VBROADCASTSS (CX), Y0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	VBROADCASTSS (CX), Y1
+	MOVQ         DX, DI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), R8
+	MOVQ         $0x00000000, R9
+	CMPQ         R8, $0x00000040
+	JL           done390
+
+loop389:
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     32(AX)(R9*1), Y3
+	VMOVUPS     (SI)(R9*1), Y4
+	VMOVUPS     32(SI)(R9*1), Y5
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y0, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y5, Y0, Y3
+	VMOVUPS     (DI)(R9*1), Y4
+	VMOVUPS     32(DI)(R9*1), Y5
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y1, Y2
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y5, Y1, Y3
+	VMOVUPS     Y2, (AX)(R9*1)
+	VMOVUPS     Y3, 32(AX)(R9*1)
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x00000040, R8
+	CMPQ        R8, $0x00000040
+	JGE         loop389
+
+done390:
+	CMPQ R8, $0x00000020
+	JL   done392
+
+loop391:
+	VMOVUPS     (AX)(R9*1), Y2
+	VMOVUPS     (SI)(R9*1), Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     (DI)(R9*1), Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y1, Y2
+	VMOVUPS     Y2, (AX)(R9*1)
+	ADDQ        $0x00000020, R9
+	SUBQ        $0x00000020, R8
+	CMPQ        R8, $0x00000020
+	JGE         loop391
+
+done392:
+	TESTQ       R8, R8
+	JZ          skip393
+	NEGQ        R8
+	ANDQ        $0x0000001f, R8
+	LEAQ        mask<>+0(SB), R10
+	VMOVUPS     (R10)(R8*1), Y2
+	VMASKMOVPS  (AX)(R9*1), Y2, Y3
+	VMASKMOVPS  (SI)(R9*1), Y2, Y4
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y4, Y0, Y3
+	VMASKMOVPS  (DI)(R9*1), Y2, Y0
+	VMOVAPS     Y3, Y3
+	VFMADD231PS Y0, Y1, Y3
+	VMASKMOVPS  Y3, Y2, (AX)(R9*1)
+
+skip393:
+	SUBQ $0x00000002, BX
+	CMPQ BX, $0x00000002
+	JGE  loop387
+
+done388:
+	CMPQ BX, $0x00000001
+	JL   done395
+
+loop394:
+	VBROADCASTSS (CX), Y0
+	MOVQ         DX, SI
+	ADDQ         ap+40(FP), CX
+	ADDQ         ldb+56(FP), DX
+	MOVQ         n+72(FP), DI
+	MOVQ         $0x00000000, R8
+	CMPQ         DI, $0x00000040
+	JL           done397
+
+loop396:
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     32(AX)(R8*1), Y2
+	VMOVUPS     (SI)(R8*1), Y3
+	VMOVUPS     32(SI)(R8*1), Y4
+	VMOVAPS     Y1, Y1
+	VFMADD231PS Y3, Y0, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y4, Y0, Y2
+	VMOVUPS     Y1, (AX)(R8*1)
+	VMOVUPS     Y2, 32(AX)(R8*1)
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x00000040, DI
+	CMPQ        DI, $0x00000040
+	JGE         loop396
+
+done397:
+	CMPQ DI, $0x00000020
+	JL   done399
+
+loop398:
+	VMOVUPS     (AX)(R8*1), Y1
+	VMOVUPS     (SI)(R8*1), Y2
+	VMOVAPS     Y1, Y1
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     Y1, (AX)(R8*1)
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000020, DI
+	CMPQ        DI, $0x00000020
+	JGE         loop398
+
+done399:
+	TESTQ       DI, DI
+	JZ          skip400
+	NEGQ        DI
+	ANDQ        $0x0000001f, DI
+	LEAQ        mask<>+0(SB), R9
+	VMOVUPS     (R9)(DI*1), Y1
+	VMASKMOVPS  (AX)(R8*1), Y1, Y2
+	VMASKMOVPS  (SI)(R8*1), Y1, Y3
+	VMOVAPS     Y2, Y2
+	VFMADD231PS Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, (AX)(R8*1)
+
+skip400:
+	SUBQ $0x00000001, BX
+	CMPQ BX, $0x00000001
+	JGE  loop394
+
+done395:
+	JMP done382
+
+panels381:
 	MOVQ $0x00000000, AX
 
-panel321:
+panel401:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -7553,7 +8305,7 @@ panel321:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next323
+	JNE     next403
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -7568,7 +8320,7 @@ panel321:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip324
+	JE      skip404
 	MOVQ    CX, BX
 	VMOVUPS (BX), Y0
 	VMOVUPS 32(BX), Y1
@@ -7580,7 +8332,7 @@ panel321:
 	VMOVUPS 224(BX), Y7
 	ADDQ    ldc+16(FP), BX
 
-skip324:
+skip404:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7591,7 +8343,7 @@ skip324:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop325:
+loop405:
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  (SI), Y8, Y0
 	VFMADD231PS  32(SI), Y8, Y1
@@ -7604,7 +8356,7 @@ loop325:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop325
+	JNZ          loop405
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -7615,11 +8367,11 @@ loop325:
 	VMOVUPS      Y7, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done322
+	JMP          done402
 
-next323:
+next403:
 	CMPQ    CX, $0x00000008
-	JNE     next326
+	JNE     next406
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7639,7 +8391,7 @@ next323:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip327
+	JE         skip407
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -7651,7 +8403,7 @@ next323:
 	VMASKMOVPS 224(BX), Y0, Y8
 	ADDQ       ldc+16(FP), BX
 
-skip327:
+skip407:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7662,7 +8414,7 @@ skip327:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop328:
+loop408:
 	VMASKMOVPS   224(SI), Y0, Y9
 	VBROADCASTSS (R9), Y10
 	VFMADD231PS  (SI), Y10, Y1
@@ -7676,7 +8428,7 @@ loop328:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop328
+	JNZ          loop408
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -7687,11 +8439,11 @@ loop328:
 	VMASKMOVPS   Y8, Y0, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done322
+	JMP          done402
 
-next326:
+next406:
 	CMPQ    CX, $0x00000007
-	JNE     next329
+	JNE     next409
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7710,7 +8462,7 @@ next326:
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
 	CMPB       add+88(FP), $0x00
-	JE         skip330
+	JE         skip410
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -7721,7 +8473,7 @@ next326:
 	VMASKMOVPS 192(BX), Y0, Y7
 	ADDQ       ldc+16(FP), BX
 
-skip330:
+skip410:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7732,7 +8484,7 @@ skip330:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop331:
+loop411:
 	VMASKMOVPS   192(SI), Y0, Y8
 	VBROADCASTSS (R9), Y9
 	VFMADD231PS  (SI), Y9, Y1
@@ -7745,7 +8497,7 @@ loop331:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop331
+	JNZ          loop411
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -7755,11 +8507,11 @@ loop331:
 	VMASKMOVPS   Y7, Y0, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000e0, AX
-	JMP          done322
+	JMP          done402
 
-next329:
+next409:
 	CMPQ    CX, $0x00000006
-	JNE     next332
+	JNE     next412
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7777,7 +8529,7 @@ next329:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip333
+	JE         skip413
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -7787,7 +8539,7 @@ next329:
 	VMASKMOVPS 160(BX), Y0, Y6
 	ADDQ       ldc+16(FP), BX
 
-skip333:
+skip413:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7798,7 +8550,7 @@ skip333:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop334:
+loop414:
 	VMASKMOVPS   160(SI), Y0, Y7
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  (SI), Y8, Y1
@@ -7810,7 +8562,7 @@ loop334:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop334
+	JNZ          loop414
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -7819,11 +8571,11 @@ loop334:
 	VMASKMOVPS   Y6, Y0, 160(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done322
+	JMP          done402
 
-next332:
+next412:
 	CMPQ    CX, $0x00000005
-	JNE     next335
+	JNE     next415
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7840,7 +8592,7 @@ next332:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip336
+	JE         skip416
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -7849,7 +8601,7 @@ next332:
 	VMASKMOVPS 128(BX), Y0, Y5
 	ADDQ       ldc+16(FP), BX
 
-skip336:
+skip416:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7860,7 +8612,7 @@ skip336:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop337:
+loop417:
 	VMASKMOVPS   128(SI), Y0, Y6
 	VBROADCASTSS (R9), Y7
 	VFMADD231PS  (SI), Y7, Y1
@@ -7871,7 +8623,7 @@ loop337:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop337
+	JNZ          loop417
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -7879,11 +8631,11 @@ loop337:
 	VMASKMOVPS   Y5, Y0, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000a0, AX
-	JMP          done322
+	JMP          done402
 
-next335:
+next415:
 	CMPQ    CX, $0x00000004
-	JNE     next338
+	JNE     next418
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7899,7 +8651,7 @@ next335:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip339
+	JE         skip419
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -7907,7 +8659,7 @@ next335:
 	VMASKMOVPS 96(BX), Y0, Y4
 	ADDQ       ldc+16(FP), BX
 
-skip339:
+skip419:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7918,7 +8670,7 @@ skip339:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop340:
+loop420:
 	VMASKMOVPS   96(SI), Y0, Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  (SI), Y6, Y1
@@ -7928,18 +8680,18 @@ loop340:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop340
+	JNZ          loop420
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
 	VMASKMOVPS   Y4, Y0, 96(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done322
+	JMP          done402
 
-next338:
+next418:
 	CMPQ    CX, $0x00000003
-	JNE     next341
+	JNE     next421
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7954,14 +8706,14 @@ next338:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip342
+	JE         skip422
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
 	VMASKMOVPS 64(BX), Y0, Y3
 	ADDQ       ldc+16(FP), BX
 
-skip342:
+skip422:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -7972,7 +8724,7 @@ skip342:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop343:
+loop423:
 	VMASKMOVPS   64(SI), Y0, Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  (SI), Y5, Y1
@@ -7981,17 +8733,17 @@ loop343:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop343
+	JNZ          loop423
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMASKMOVPS   Y3, Y0, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000060, AX
-	JMP          done322
+	JMP          done402
 
-next341:
+next421:
 	CMPQ    CX, $0x00000002
-	JNE     next344
+	JNE     next424
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8005,13 +8757,13 @@ next341:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip345
+	JE         skip425
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMASKMOVPS 32(BX), Y0, Y2
 	ADDQ       ldc+16(FP), BX
 
-skip345:
+skip425:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8022,7 +8774,7 @@ skip345:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop346:
+loop426:
 	VMASKMOVPS   32(SI), Y0, Y3
 	VBROADCASTSS (R9), Y4
 	VFMADD231PS  (SI), Y4, Y1
@@ -8030,14 +8782,14 @@ loop346:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop346
+	JNZ          loop426
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
-	JMP          done322
+	JMP          done402
 
-next344:
+next424:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8050,12 +8802,12 @@ next344:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         skip347
+	JE         skip427
 	MOVQ       CX, BX
 	VMASKMOVPS (BX), Y0, Y1
 	ADDQ       ldc+16(FP), BX
 
-skip347:
+skip427:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8066,27 +8818,29 @@ skip347:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop348:
+loop428:
 	VMASKMOVPS   (SI), Y0, Y2
 	VBROADCASTSS (R9), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop348
+	JNZ          loop428
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000020, AX
 
-done322:
+done402:
 	CMPQ AX, n+72(FP)
-	JL   panel321
-	JMP  done319
+	JL   panel401
 
-next320:
+done382:
+	JMP done379
+
+next380:
 	MOVQ $0x00000000, AX
 
-panel349:
+panel429:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -8097,13 +8851,13 @@ panel349:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next351
+	JNE     next431
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile352:
+tile432:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -8113,7 +8867,7 @@ tile352:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next354
+	JNE     next434
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8129,7 +8883,7 @@ tile352:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip355
+	JE      skip435
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8150,7 +8904,7 @@ tile352:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip355:
+skip435:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8163,7 +8917,7 @@ skip355:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop356:
+loop436:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSS (R10), Y14
@@ -8188,7 +8942,7 @@ loop356:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop356
+	JNZ          loop436
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8207,11 +8961,11 @@ loop356:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done353
+	JMP          done433
 
-next354:
+next434:
 	CMPQ SI, $0x00000005
-	JNE  next357
+	JNE  next437
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8225,7 +8979,7 @@ next354:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip358
+	JE      skip438
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8243,7 +8997,7 @@ next354:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip358:
+skip438:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8256,7 +9010,7 @@ skip358:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop359:
+loop439:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSS (R10), Y12
@@ -8278,7 +9032,7 @@ loop359:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop359
+	JNZ          loop439
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8294,11 +9048,11 @@ loop359:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done353
+	JMP          done433
 
-next357:
+next437:
 	CMPQ SI, $0x00000004
-	JNE  next360
+	JNE  next440
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8310,7 +9064,7 @@ next357:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip361
+	JE      skip441
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8325,7 +9079,7 @@ next357:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip361:
+skip441:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8338,7 +9092,7 @@ skip361:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop362:
+loop442:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSS (R10), Y10
@@ -8357,7 +9111,7 @@ loop362:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop362
+	JNZ          loop442
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8370,11 +9124,11 @@ loop362:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done353
+	JMP          done433
 
-next360:
+next440:
 	CMPQ SI, $0x00000003
-	JNE  next363
+	JNE  next443
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8384,7 +9138,7 @@ next360:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip364
+	JE      skip444
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8396,7 +9150,7 @@ next360:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip364:
+skip444:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8407,7 +9161,7 @@ skip364:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop365:
+loop445:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSS (R10), Y8
@@ -8422,7 +9176,7 @@ loop365:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop365
+	JNZ          loop445
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8432,16 +9186,16 @@ loop365:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done353
+	JMP          done433
 
-next363:
+next443:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip366
+	JE      skip446
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8450,7 +9204,7 @@ next363:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip366:
+skip446:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8461,7 +9215,7 @@ skip366:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop367:
+loop447:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSS (R10), Y6
@@ -8473,7 +9227,7 @@ loop367:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop367
+	JNZ          loop447
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8481,15 +9235,15 @@ loop367:
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done353:
+done433:
 	TESTQ BX, BX
-	JNZ   tile352
+	JNZ   tile432
 	ADDQ  $0x00000040, AX
-	JMP   done350
+	JMP   done430
 
-next351:
+next431:
 	CMPQ    CX, $0x00000002
-	JNE     next368
+	JNE     next448
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8500,7 +9254,7 @@ next351:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile369:
+tile449:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -8510,7 +9264,7 @@ tile369:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next371
+	JNE     next451
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8526,7 +9280,7 @@ tile369:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip372
+	JE         skip452
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -8547,7 +9301,7 @@ tile369:
 	VMASKMOVPS 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip372:
+skip452:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8560,7 +9314,7 @@ skip372:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop373:
+loop453:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPS   32(DI), Y0, Y14
 	VBROADCASTSS (R10), Y15
@@ -8585,7 +9339,7 @@ loop373:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop373
+	JNZ          loop453
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8604,11 +9358,11 @@ loop373:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPS   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done370
+	JMP          done450
 
-next371:
+next451:
 	CMPQ SI, $0x00000005
-	JNE  next374
+	JNE  next454
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8622,7 +9376,7 @@ next371:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip375
+	JE         skip455
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -8640,7 +9394,7 @@ next371:
 	VMASKMOVPS 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip375:
+skip455:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8653,7 +9407,7 @@ skip375:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop376:
+loop456:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPS   32(DI), Y0, Y12
 	VBROADCASTSS (R10), Y13
@@ -8675,7 +9429,7 @@ loop376:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop376
+	JNZ          loop456
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8691,11 +9445,11 @@ loop376:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPS   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done370
+	JMP          done450
 
-next374:
+next454:
 	CMPQ SI, $0x00000004
-	JNE  next377
+	JNE  next457
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8707,7 +9461,7 @@ next374:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip378
+	JE         skip458
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -8722,7 +9476,7 @@ next374:
 	VMASKMOVPS 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip378:
+skip458:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8735,7 +9489,7 @@ skip378:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop379:
+loop459:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPS   32(DI), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -8754,7 +9508,7 @@ loop379:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop379
+	JNZ          loop459
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8767,11 +9521,11 @@ loop379:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPS   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done370
+	JMP          done450
 
-next377:
+next457:
 	CMPQ SI, $0x00000003
-	JNE  next380
+	JNE  next460
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8781,7 +9535,7 @@ next377:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip381
+	JE         skip461
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -8793,7 +9547,7 @@ next377:
 	VMASKMOVPS 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip381:
+skip461:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8804,7 +9558,7 @@ skip381:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop382:
+loop462:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPS   32(DI), Y0, Y8
 	VBROADCASTSS (R10), Y9
@@ -8819,7 +9573,7 @@ loop382:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop382
+	JNZ          loop462
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8829,16 +9583,16 @@ loop382:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPS   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done370
+	JMP          done450
 
-next380:
+next460:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip383
+	JE         skip463
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -8847,7 +9601,7 @@ next380:
 	VMASKMOVPS 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip383:
+skip463:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8858,7 +9612,7 @@ skip383:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop384:
+loop464:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPS   32(DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
@@ -8870,7 +9624,7 @@ loop384:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop384
+	JNZ          loop464
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8878,13 +9632,13 @@ loop384:
 	VMASKMOVPS   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done370:
+done450:
 	TESTQ BX, BX
-	JNZ   tile369
+	JNZ   tile449
 	ADDQ  $0x00000040, AX
-	JMP   done350
+	JMP   done430
 
-next368:
+next448:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8895,7 +9649,7 @@ next368:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile385:
+tile465:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -8905,7 +9659,7 @@ tile385:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next387
+	JNE     next467
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8915,7 +9669,7 @@ tile385:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip388
+	JE         skip468
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -8930,7 +9684,7 @@ tile385:
 	VMASKMOVPS (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip388:
+skip468:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8943,7 +9697,7 @@ skip388:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop389:
+loop469:
 	VMASKMOVPS   (DI), Y0, Y7
 	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8961,7 +9715,7 @@ loop389:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop389
+	JNZ          loop469
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -8974,11 +9728,11 @@ loop389:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done386
+	JMP          done466
 
-next387:
+next467:
 	CMPQ SI, $0x00000005
-	JNE  next390
+	JNE  next470
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -8987,7 +9741,7 @@ next387:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip391
+	JE         skip471
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9000,7 +9754,7 @@ next387:
 	VMASKMOVPS (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip391:
+skip471:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9013,7 +9767,7 @@ skip391:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop392:
+loop472:
 	VMASKMOVPS   (DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -9029,7 +9783,7 @@ loop392:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop392
+	JNZ          loop472
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -9040,11 +9794,11 @@ loop392:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done386
+	JMP          done466
 
-next390:
+next470:
 	CMPQ SI, $0x00000004
-	JNE  next393
+	JNE  next473
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9052,7 +9806,7 @@ next390:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip394
+	JE         skip474
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9063,7 +9817,7 @@ next390:
 	VMASKMOVPS (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip394:
+skip474:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9076,7 +9830,7 @@ skip394:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop395:
+loop475:
 	VMASKMOVPS   (DI), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -9090,7 +9844,7 @@ loop395:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop395
+	JNZ          loop475
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -9099,18 +9853,18 @@ loop395:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done386
+	JMP          done466
 
-next393:
+next473:
 	CMPQ SI, $0x00000003
-	JNE  next396
+	JNE  next476
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip397
+	JE         skip477
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9119,7 +9873,7 @@ next393:
 	VMASKMOVPS (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip397:
+skip477:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9130,7 +9884,7 @@ skip397:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop398:
+loop478:
 	VMASKMOVPS   (DI), Y0, Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -9141,28 +9895,28 @@ loop398:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop398
+	JNZ          loop478
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done386
+	JMP          done466
 
-next396:
+next476:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip399
+	JE         skip479
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPS (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip399:
+skip479:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9173,7 +9927,7 @@ skip399:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop400:
+loop480:
 	VMASKMOVPS   (DI), Y0, Y3
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -9182,22 +9936,22 @@ loop400:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop400
+	JNZ          loop480
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done386:
+done466:
 	TESTQ BX, BX
-	JNZ   tile385
+	JNZ   tile465
 	ADDQ  $0x00000020, AX
 
-done350:
+done430:
 	CMPQ AX, n+72(FP)
-	JL   panel349
+	JL   panel429
 
-done319:
+done379:
 done1:
 	VZEROUPPER
 	RET
@@ -14532,7 +15286,7 @@ done1:
 	RET
 
 // func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte, m int, n int)
-// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV
+// Requires: AVX, AVX512F, AVX512VL, BMI2, CMOV, MMX+
 TEXT ·gatherTAsm(SB), NOSPLIT, $0-64
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000288
@@ -14566,30 +15320,40 @@ strip3:
 	JL      done6
 
 loop5:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z0
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z1
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z2
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z3
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z4
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z5
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z6
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z7
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z0
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z1
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z2
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z3
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z4
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z5
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z6
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -14640,30 +15404,40 @@ done6:
 	JZ         skip7
 	CMPQ       R9, $0x04
 	JG         whole8
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y9
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y10
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y11
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y12
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y13
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y14
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y15
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y16
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y9
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y10
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y11
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y12
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y13
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y14
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y15
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y16
 	VUNPCKLPD  Z10, Z9, Z0
 	VUNPCKHPD  Z10, Z9, Z1
 	VUNPCKLPD  Z12, Z11, Z2
@@ -14723,30 +15497,40 @@ done6:
 	ADDQ       $0x40, R8
 
 whole8:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z0
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z1
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z2
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z3
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z4
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z5
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z6
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z7
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z0
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z1
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z2
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z3
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z4
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z5
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z6
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -14844,30 +15628,40 @@ strip10:
 	JL      done13
 
 loop12:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z0
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z1
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z2
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z3
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z4
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z5
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z6
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Z7
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z0
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z1
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z2
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z3
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z4
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z5
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z6
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -14926,30 +15720,40 @@ done13:
 	JZ         skip14
 	CMPQ       R9, $0x04
 	JG         whole15
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y9
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y10
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y11
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y12
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y13
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y14
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y15
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Y16
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y9
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y10
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y11
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y12
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y13
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y14
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y15
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Y16
 	VUNPCKLPD  Z10, Z9, Z0
 	VUNPCKHPD  Z10, Z9, Z1
 	VUNPCKLPD  Z12, Z11, Z2
@@ -15017,30 +15821,40 @@ done13:
 	ADDQ       $0x40, R8
 
 whole15:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z0
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z1
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z2
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z3
-	MOVQ       32(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z4
-	MOVQ       40(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z5
-	MOVQ       48(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z6
-	MOVQ       56(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPD.Z  (R8)(R10*1), K1, Z7
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z0
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z1
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z2
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z3
+	MOVQ       32(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z4
+	MOVQ       40(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z5
+	MOVQ       48(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z6
+	MOVQ       56(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPD.Z  (R8)(R11*1), K1, Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -15143,18 +15957,24 @@ strip17:
 	JL      done20
 
 loop19:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y1
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y2
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y3
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y4
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y1
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y2
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y3
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2
@@ -15179,18 +15999,24 @@ loop19:
 done20:
 	TESTQ      R9, R9
 	JZ         skip21
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y1
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y2
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y3
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y4
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y1
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y2
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y3
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2
@@ -15250,18 +16076,24 @@ strip22:
 	JL      done25
 
 loop24:
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y1
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y2
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y3
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMOVUPS    (R8)(R10*1), Y4
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y1
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y2
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y3
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMOVUPS    (R8)(R11*1), Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2
@@ -15290,18 +16122,24 @@ loop24:
 done25:
 	TESTQ      R9, R9
 	JZ         skip26
-	MOVQ       (DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y1
-	MOVQ       8(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y2
-	MOVQ       16(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y3
-	MOVQ       24(DX)(BX*8), R10
-	IMULQ      CX, R10
-	VMASKMOVPD (R8)(R10*1), Y0, Y4
+	IMUL3Q     $0x00000010, CX, R10
+	ADDQ       R8, R10
+	MOVQ       (DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y1
+	MOVQ       8(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y2
+	MOVQ       16(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y3
+	MOVQ       24(DX)(BX*8), R11
+	IMULQ      CX, R11
+	PREFETCHT0 (R10)(R11*1)
+	VMASKMOVPD (R8)(R11*1), Y0, Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2

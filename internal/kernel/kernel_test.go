@@ -82,6 +82,27 @@ func (a *arena[T]) check(name string, got, want []T) {
 	a.used = a.used[:0]
 }
 
+// A single row against a large matrix takes a path of its own.
+func TestLongRow(t *testing.T) {
+	eachISA(t, func(t *testing.T) {
+		t.Run("float64", testLongRow[float64])
+		t.Run("float32", testLongRow[float32])
+	})
+}
+
+func testLongRow[T Float](t *testing.T) {
+	mem := &arena[T]{t: t, rnd: rand.New(rand.NewPCG(4, 4))}
+	for n := 250; n < 290; n++ {
+		k, add := 300+n%3, n%2 == 0
+		c, a, b := mem.random(n), mem.random(2*k), mem.random(n+k-1) // The rows of b overlap.
+		addScaledGo(a, -0.9, a)
+		want := slices.Clone(c)
+		mulGo(want, 0, a, 0, 2, b, 1, 1, n, k, add)
+		mul(c, 0, a, 0, 2, b, 1, 1, n, k, add)
+		mem.check(fmt.Sprintf("mul(n=%d)", n), c, want)
+	}
+}
+
 func TestPrimitives(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
 		t.Run("float64", testPrimitives[float64])

@@ -88,11 +88,14 @@ func gatherT(c conversion) {
 	LEAQ(Mem{Base: dst, Index: first, Scale: uint8(c.to.size)}, dst)
 	done := newLabel("done")
 	square := func(m mask, half bool) {
-		regs := make([]reg.VecVirtual, side)
+		regs, ahead := make([]reg.VecVirtual, side), GP64()
+		IMUL3Q(U32(16), lds, ahead)
+		ADDQ(src, ahead)
 		for i := range regs {
 			offset := copyOf(Mem{Base: rows, Index: first, Scale: 8, Disp: 8 * i})
 			IMULQ(lds, offset)
 			regs[i] = c.from.register()
+			PREFETCHT0(indexed(ahead, offset)) // For rows in order, which the processor fails to foresee here.
 			if half {
 				c.from.loadTo(regs[i].AsY(), indexed(src, offset), m)
 			} else {

@@ -11,12 +11,54 @@ import (
 // to keep the multipliers busy, so a single row gets wider panels.
 func mul(v variant) {
 	choose(argMem("m"), []int{1, 2}, func(several int) {
-		if several == 0 {
-			mulPanels(v, 8, 1)
-		} else {
+		if several == 1 {
 			mulPanels(v, byISA(v, 4, 2), 6)
+			return
 		}
+		size, panels, done := arg("n"), newLabel("panels"), newLabel("done")
+		CMPQ(size, U32(longRow))
+		JL(panels)
+		IMULQ(argMem("k"), size)
+		CMPQ(size, U32(largeMatrix))
+		JL(panels)
+		mulStream(v)
+		JMP(done)
+		place(panels)
+		mulPanels(v, 8, 1)
+		place(done)
 	})
+}
+
+// The bytes of a row of b, and of all of it, from which mulStream pays.
+const longRow, largeMatrix = 1 << 10, 256 << 10
+
+// mulStream does mul for a single row by reading b in order, two rows at a
+// time, which the second-level cache delivers faster than panels.
+func mulStream(v variant) {
+	c, a, b, k := arg("c"), arg("a"), arg("b"), arg("k")
+	adding := newLabel("adding")
+	CMPB(argMem("add"), U8(0))
+	JNE(adding)
+	v.sweep(1, true, func(cur cursor) { cur.write(c, vectors{v.zero()}) })
+	place(adding)
+	for _, count := range []int{2, 1} {
+		while(k, count, func() {
+			var xs []vectors
+			var rows []reg.Register
+			for range count {
+				xs, rows = append(xs, vectors{v.broadcast(at(a))}), append(rows, copyOf(b))
+				ADDQ(argMem("ap"), a)
+				ADDQ(argMem("ldb"), b)
+			}
+			v.sweep(2, true, func(cur cursor) {
+				sum := cur.read(c)
+				for i, row := range rows {
+					sum = v.plus(sum, xs[i], cur.read(row))
+				}
+				cur.write(c, sum)
+			})
+		})
+	}
 }
 
 // mulPanels does mul with tiles of at most the given vectors and rows.
