@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -21,6 +22,9 @@ func Best() ISA {
 	}
 	return AVX2
 }
+
+// fastDivider says that dividing beats Newton's method, as it does on AMD's processors.
+var fastDivider = vendor() == binary.LittleEndian.Uint32([]byte("AuthenticAMD"))
 
 // variant tells a routine which of its bodies to run.
 func variant(size int) int { return int(active)<<4 | size }
@@ -59,7 +63,7 @@ func activate[T Float](act Activation, a []T, floor T) {
 		return
 	}
 	s := sizeOf[T]()
-	activateAsm(variant(s), int(act), span(a, roundUp(len(a), lanes[T]())), len(a)*s, address(&floor))
+	activateAsm(variant(s), int(act), span(a, roundUp(len(a), lanes[T]())), len(a)*s, address(&floor), fastDivider)
 }
 
 // chain overwrites the rows of a up to a whole number of vectors.

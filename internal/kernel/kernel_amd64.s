@@ -25,23 +25,26 @@ TEXT ·mulAsm(SB), NOSPLIT, $0-89
 	MOVQ  b+48(FP), DX
 	MOVQ  k+80(FP), BX
 	CMPB  add+88(FP), $0x00
-	JNE   adding7
-	MOVQ  n+72(FP), SI
-	MOVQ  $0x00000000, DI
-	CMPQ  SI, $0x00000040
-	JL    done9
+	JE    else7
+	JMP   done8
 
-loop8:
+else7:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000040
+	JL   done10
+
+loop9:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     loop8
+	JGE     loop9
 
-done9:
+done10:
 	TESTQ   SI, SI
-	JZ      skip10
+	JZ      skip11
 	DECQ    SI
 	ANDQ    $0x0000003f, SI
 	SHRQ    $0x03, SI
@@ -52,12 +55,12 @@ done9:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPD Z0, K1, (AX)(DI*1)
 
-skip10:
-adding7:
+skip11:
+done8:
 	CMPQ BX, $0x00000002
-	JL   done12
+	JL   done13
 
-loop11:
+loop12:
 	VBROADCASTSD (CX), Z0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -69,9 +72,9 @@ loop11:
 	MOVQ         n+72(FP), R8
 	MOVQ         $0x00000000, R9
 	CMPQ         R8, $0x00000080
-	JL           done14
+	JL           done15
 
-loop13:
+loop14:
 	VMOVUPS     (AX)(R9*1), Z2
 	VMOVUPS     64(AX)(R9*1), Z3
 	VMOVUPS     (SI)(R9*1), Z4
@@ -91,13 +94,13 @@ loop13:
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x00000080, R8
 	CMPQ        R8, $0x00000080
-	JGE         loop13
+	JGE         loop14
 
-done14:
+done15:
 	CMPQ R8, $0x00000040
-	JL   done16
+	JL   done17
 
-loop15:
+loop16:
 	VMOVUPS     (AX)(R9*1), Z2
 	VMOVUPS     (SI)(R9*1), Z3
 	VMOVAPS     Z2, Z2
@@ -109,11 +112,11 @@ loop15:
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x00000040, R8
 	CMPQ        R8, $0x00000040
-	JGE         loop15
+	JGE         loop16
 
-done16:
+done17:
 	TESTQ       R8, R8
-	JZ          skip17
+	JZ          skip18
 	DECQ        R8
 	ANDQ        $0x0000003f, R8
 	SHRQ        $0x03, R8
@@ -130,16 +133,16 @@ done16:
 	VFMADD231PD Z0, Z1, Z2
 	VMOVUPD     Z2, K1, (AX)(R9*1)
 
-skip17:
+skip18:
 	SUBQ $0x00000002, BX
 	CMPQ BX, $0x00000002
-	JGE  loop11
+	JGE  loop12
 
-done12:
+done13:
 	CMPQ BX, $0x00000001
-	JL   done19
+	JL   done20
 
-loop18:
+loop19:
 	VBROADCASTSD (CX), Z0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -147,9 +150,9 @@ loop18:
 	MOVQ         n+72(FP), DI
 	MOVQ         $0x00000000, R8
 	CMPQ         DI, $0x00000080
-	JL           done21
+	JL           done22
 
-loop20:
+loop21:
 	VMOVUPS     (AX)(R8*1), Z1
 	VMOVUPS     64(AX)(R8*1), Z2
 	VMOVUPS     (SI)(R8*1), Z3
@@ -163,13 +166,13 @@ loop20:
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x00000080, DI
 	CMPQ        DI, $0x00000080
-	JGE         loop20
+	JGE         loop21
 
-done21:
+done22:
 	CMPQ DI, $0x00000040
-	JL   done23
+	JL   done24
 
-loop22:
+loop23:
 	VMOVUPS     (AX)(R8*1), Z1
 	VMOVUPS     (SI)(R8*1), Z2
 	VMOVAPS     Z1, Z1
@@ -178,11 +181,11 @@ loop22:
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000040, DI
 	CMPQ        DI, $0x00000040
-	JGE         loop22
+	JGE         loop23
 
-done23:
+done24:
 	TESTQ       DI, DI
-	JZ          skip24
+	JZ          skip25
 	DECQ        DI
 	ANDQ        $0x0000003f, DI
 	SHRQ        $0x03, DI
@@ -196,18 +199,18 @@ done23:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (AX)(R8*1)
 
-skip24:
+skip25:
 	SUBQ $0x00000001, BX
 	CMPQ BX, $0x00000001
-	JGE  loop18
+	JGE  loop19
 
-done19:
+done20:
 	JMP done6
 
 panels5:
 	MOVQ $0x00000000, AX
 
-panel25:
+panel26:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000200, DX
@@ -221,7 +224,7 @@ panel25:
 	CMPQ    DX, $0x00000200
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next27
+	JNE     next28
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -236,7 +239,7 @@ panel25:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip28
+	JE      else29
 	MOVQ    CX, BX
 	VMOVUPS (BX), Z0
 	VMOVUPS 64(BX), Z1
@@ -248,7 +251,7 @@ panel25:
 	VMOVUPS 448(BX), Z7
 	ADDQ    ldc+16(FP), BX
 
-skip28:
+else29:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -259,7 +262,7 @@ skip28:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop29:
+loop31:
 	VBROADCASTSD (R9), Z8
 	VFMADD231PD  (SI), Z8, Z0
 	VFMADD231PD  64(SI), Z8, Z1
@@ -272,7 +275,7 @@ loop29:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop29
+	JNZ          loop31
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -283,11 +286,11 @@ loop29:
 	VMOVUPS      Z7, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done26
+	JMP          done27
 
-next27:
+next28:
 	CMPQ  CX, $0x00000008
-	JNE   next30
+	JNE   next32
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -310,7 +313,7 @@ next27:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip31
+	JE        else33
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -322,7 +325,7 @@ next27:
 	VMOVUPD.Z 448(BX), K1, Z7
 	ADDQ      ldc+16(FP), BX
 
-skip31:
+else33:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -333,7 +336,7 @@ skip31:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop32:
+loop35:
 	VMOVUPD.Z    448(SI), K1, Z8
 	VBROADCASTSD (R9), Z9
 	VFMADD231PD  (SI), Z9, Z0
@@ -347,7 +350,7 @@ loop32:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop32
+	JNZ          loop35
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -358,11 +361,11 @@ loop32:
 	VMOVUPD      Z7, K1, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done26
+	JMP          done27
 
-next30:
+next32:
 	CMPQ  CX, $0x00000007
-	JNE   next33
+	JNE   next36
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -384,7 +387,7 @@ next30:
 	VXORPS    Z5, Z5, Z5
 	VXORPS    Z6, Z6, Z6
 	CMPB      add+88(FP), $0x00
-	JE        skip34
+	JE        else37
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -395,7 +398,7 @@ next30:
 	VMOVUPD.Z 384(BX), K1, Z6
 	ADDQ      ldc+16(FP), BX
 
-skip34:
+else37:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -406,7 +409,7 @@ skip34:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop35:
+loop39:
 	VMOVUPD.Z    384(SI), K1, Z7
 	VBROADCASTSD (R9), Z8
 	VFMADD231PD  (SI), Z8, Z0
@@ -419,7 +422,7 @@ loop35:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop35
+	JNZ          loop39
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -429,11 +432,11 @@ loop35:
 	VMOVUPD      Z6, K1, 384(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000001c0, AX
-	JMP          done26
+	JMP          done27
 
-next33:
+next36:
 	CMPQ  CX, $0x00000006
-	JNE   next36
+	JNE   next40
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -454,7 +457,7 @@ next33:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip37
+	JE        else41
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -464,7 +467,7 @@ next33:
 	VMOVUPD.Z 320(BX), K1, Z5
 	ADDQ      ldc+16(FP), BX
 
-skip37:
+else41:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -475,7 +478,7 @@ skip37:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop38:
+loop43:
 	VMOVUPD.Z    320(SI), K1, Z6
 	VBROADCASTSD (R9), Z7
 	VFMADD231PD  (SI), Z7, Z0
@@ -487,7 +490,7 @@ loop38:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop38
+	JNZ          loop43
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -496,11 +499,11 @@ loop38:
 	VMOVUPD      Z5, K1, 320(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000180, AX
-	JMP          done26
+	JMP          done27
 
-next36:
+next40:
 	CMPQ  CX, $0x00000005
-	JNE   next39
+	JNE   next44
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -520,7 +523,7 @@ next36:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip40
+	JE        else45
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -529,7 +532,7 @@ next36:
 	VMOVUPD.Z 256(BX), K1, Z4
 	ADDQ      ldc+16(FP), BX
 
-skip40:
+else45:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -540,7 +543,7 @@ skip40:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop41:
+loop47:
 	VMOVUPD.Z    256(SI), K1, Z5
 	VBROADCASTSD (R9), Z6
 	VFMADD231PD  (SI), Z6, Z0
@@ -551,7 +554,7 @@ loop41:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop41
+	JNZ          loop47
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -559,11 +562,11 @@ loop41:
 	VMOVUPD      Z4, K1, 256(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000140, AX
-	JMP          done26
+	JMP          done27
 
-next39:
+next44:
 	CMPQ  CX, $0x00000004
-	JNE   next42
+	JNE   next48
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -582,7 +585,7 @@ next39:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip43
+	JE        else49
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -590,7 +593,7 @@ next39:
 	VMOVUPD.Z 192(BX), K1, Z3
 	ADDQ      ldc+16(FP), BX
 
-skip43:
+else49:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -601,7 +604,7 @@ skip43:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop44:
+loop51:
 	VMOVUPD.Z    192(SI), K1, Z4
 	VBROADCASTSD (R9), Z5
 	VFMADD231PD  (SI), Z5, Z0
@@ -611,18 +614,18 @@ loop44:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop44
+	JNZ          loop51
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
 	VMOVUPD      Z3, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done26
+	JMP          done27
 
-next42:
+next48:
 	CMPQ  CX, $0x00000003
-	JNE   next45
+	JNE   next52
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -640,14 +643,14 @@ next42:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip46
+	JE        else53
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
 	VMOVUPD.Z 128(BX), K1, Z2
 	ADDQ      ldc+16(FP), BX
 
-skip46:
+else53:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -658,7 +661,7 @@ skip46:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop47:
+loop55:
 	VMOVUPD.Z    128(SI), K1, Z3
 	VBROADCASTSD (R9), Z4
 	VFMADD231PD  (SI), Z4, Z0
@@ -667,17 +670,17 @@ loop47:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop47
+	JNZ          loop55
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done26
+	JMP          done27
 
-next45:
+next52:
 	CMPQ  CX, $0x00000002
-	JNE   next48
+	JNE   next56
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -694,13 +697,13 @@ next45:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip49
+	JE        else57
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPD.Z 64(BX), K1, Z1
 	ADDQ      ldc+16(FP), BX
 
-skip49:
+else57:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -711,7 +714,7 @@ skip49:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop50:
+loop59:
 	VMOVUPD.Z    64(SI), K1, Z2
 	VBROADCASTSD (R9), Z3
 	VFMADD231PD  (SI), Z3, Z0
@@ -719,14 +722,14 @@ loop50:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop50
+	JNZ          loop59
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done26
+	JMP          done27
 
-next48:
+next56:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -742,12 +745,12 @@ next48:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        skip51
+	JE        else60
 	MOVQ      CX, BX
 	VMOVUPD.Z (BX), K1, Z0
 	ADDQ      ldc+16(FP), BX
 
-skip51:
+else60:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -758,21 +761,21 @@ skip51:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop52:
+loop62:
 	VMOVUPD.Z    (SI), K1, Z1
 	VBROADCASTSD (R9), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop52
+	JNZ          loop62
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
 
-done26:
+done27:
 	CMPQ AX, n+72(FP)
-	JL   panel25
+	JL   panel26
 
 done6:
 	JMP done3
@@ -780,7 +783,7 @@ done6:
 next4:
 	MOVQ $0x00000000, AX
 
-panel53:
+panel63:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -794,13 +797,13 @@ panel53:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next55
+	JNE     next65
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile56:
+tile66:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -810,7 +813,7 @@ tile56:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next58
+	JNE     next68
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -838,7 +841,7 @@ tile56:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip59
+	JE      else69
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -871,7 +874,7 @@ tile56:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip59:
+else69:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -884,7 +887,7 @@ skip59:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop60:
+loop71:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -923,7 +926,7 @@ loop60:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop60
+	JNZ          loop71
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -954,11 +957,11 @@ loop60:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done57
+	JMP          done67
 
-next58:
+next68:
 	CMPQ SI, $0x00000005
-	JNE  next61
+	JNE  next72
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -982,7 +985,7 @@ next58:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip62
+	JE      else73
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1010,7 +1013,7 @@ next58:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip62:
+else73:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1023,7 +1026,7 @@ skip62:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop63:
+loop75:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -1057,7 +1060,7 @@ loop63:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop63
+	JNZ          loop75
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1083,11 +1086,11 @@ loop63:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done57
+	JMP          done67
 
-next61:
+next72:
 	CMPQ SI, $0x00000004
-	JNE  next64
+	JNE  next76
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -1107,7 +1110,7 @@ next61:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip65
+	JE      else77
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1130,7 +1133,7 @@ next61:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip65:
+else77:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1143,7 +1146,7 @@ skip65:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop66:
+loop79:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -1172,7 +1175,7 @@ loop66:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop66
+	JNZ          loop79
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1193,11 +1196,11 @@ loop66:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done57
+	JMP          done67
 
-next64:
+next76:
 	CMPQ SI, $0x00000003
-	JNE  next67
+	JNE  next80
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -1213,7 +1216,7 @@ next64:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip68
+	JE      else81
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1231,7 +1234,7 @@ next64:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip68:
+else81:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1242,7 +1245,7 @@ skip68:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop69:
+loop83:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -1265,7 +1268,7 @@ loop69:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop69
+	JNZ          loop83
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1281,9 +1284,9 @@ loop69:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done57
+	JMP          done67
 
-next67:
+next80:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -1294,7 +1297,7 @@ next67:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip70
+	JE      else84
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -1307,7 +1310,7 @@ next67:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip70:
+else84:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1318,7 +1321,7 @@ skip70:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop71:
+loop86:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -1336,7 +1339,7 @@ loop71:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop71
+	JNZ          loop86
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1348,15 +1351,15 @@ loop71:
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done57:
+done67:
 	TESTQ BX, BX
-	JNZ   tile56
+	JNZ   tile66
 	ADDQ  $0x00000100, AX
-	JMP   done54
+	JMP   done64
 
-next55:
+next65:
 	CMPQ  CX, $0x00000004
-	JNE   next72
+	JNE   next87
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1370,7 +1373,7 @@ next55:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile73:
+tile88:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1380,7 +1383,7 @@ tile73:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next75
+	JNE     next90
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1408,7 +1411,7 @@ tile73:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip76
+	JE        else91
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1441,7 +1444,7 @@ tile73:
 	VMOVUPD.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip76:
+else91:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1454,7 +1457,7 @@ skip76:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop77:
+loop93:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -1493,7 +1496,7 @@ loop77:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop77
+	JNZ          loop93
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1524,11 +1527,11 @@ loop77:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPD      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done74
+	JMP          done89
 
-next75:
+next90:
 	CMPQ SI, $0x00000005
-	JNE  next78
+	JNE  next94
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1552,7 +1555,7 @@ next75:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip79
+	JE        else95
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1580,7 +1583,7 @@ next75:
 	VMOVUPD.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip79:
+else95:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1593,7 +1596,7 @@ skip79:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop80:
+loop97:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -1627,7 +1630,7 @@ loop80:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop80
+	JNZ          loop97
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1653,11 +1656,11 @@ loop80:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPD      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done74
+	JMP          done89
 
-next78:
+next94:
 	CMPQ SI, $0x00000004
-	JNE  next81
+	JNE  next98
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1677,7 +1680,7 @@ next78:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip82
+	JE        else99
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1700,7 +1703,7 @@ next78:
 	VMOVUPD.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip82:
+else99:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1713,7 +1716,7 @@ skip82:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop83:
+loop101:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -1742,7 +1745,7 @@ loop83:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop83
+	JNZ          loop101
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1763,11 +1766,11 @@ loop83:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPD      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done74
+	JMP          done89
 
-next81:
+next98:
 	CMPQ SI, $0x00000003
-	JNE  next84
+	JNE  next102
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1783,7 +1786,7 @@ next81:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip85
+	JE        else103
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1801,7 +1804,7 @@ next81:
 	VMOVUPD.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip85:
+else103:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1812,7 +1815,7 @@ skip85:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop86:
+loop105:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -1835,7 +1838,7 @@ loop86:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop86
+	JNZ          loop105
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1851,9 +1854,9 @@ loop86:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPD      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done74
+	JMP          done89
 
-next84:
+next102:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -1864,7 +1867,7 @@ next84:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip87
+	JE        else106
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1877,7 +1880,7 @@ next84:
 	VMOVUPD.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip87:
+else106:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -1888,7 +1891,7 @@ skip87:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop88:
+loop108:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -1906,7 +1909,7 @@ loop88:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop88
+	JNZ          loop108
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -1918,15 +1921,15 @@ loop88:
 	VMOVUPD      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done74:
+done89:
 	TESTQ BX, BX
-	JNZ   tile73
+	JNZ   tile88
 	ADDQ  $0x00000100, AX
-	JMP   done54
+	JMP   done64
 
-next72:
+next87:
 	CMPQ  CX, $0x00000003
-	JNE   next89
+	JNE   next109
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -1940,7 +1943,7 @@ next72:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile90:
+tile110:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -1950,7 +1953,7 @@ tile90:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next92
+	JNE     next112
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -1972,7 +1975,7 @@ tile90:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip93
+	JE        else113
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -1999,7 +2002,7 @@ tile90:
 	VMOVUPD.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip93:
+else113:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2012,7 +2015,7 @@ skip93:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop94:
+loop115:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPD.Z    128(DI), K1, Z20
@@ -2044,7 +2047,7 @@ loop94:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop94
+	JNZ          loop115
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2069,11 +2072,11 @@ loop94:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPD      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done91
+	JMP          done111
 
-next92:
+next112:
 	CMPQ SI, $0x00000005
-	JNE  next95
+	JNE  next116
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2092,7 +2095,7 @@ next92:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip96
+	JE        else117
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2115,7 +2118,7 @@ next92:
 	VMOVUPD.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip96:
+else117:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2128,7 +2131,7 @@ skip96:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop97:
+loop119:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPD.Z    128(DI), K1, Z17
@@ -2156,7 +2159,7 @@ loop97:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop97
+	JNZ          loop119
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2177,11 +2180,11 @@ loop97:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPD      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done91
+	JMP          done111
 
-next95:
+next116:
 	CMPQ SI, $0x00000004
-	JNE  next98
+	JNE  next120
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2197,7 +2200,7 @@ next95:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip99
+	JE        else121
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2216,7 +2219,7 @@ next95:
 	VMOVUPD.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip99:
+else121:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2229,7 +2232,7 @@ skip99:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop100:
+loop123:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPD.Z    128(DI), K1, Z14
@@ -2253,7 +2256,7 @@ loop100:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop100
+	JNZ          loop123
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2270,11 +2273,11 @@ loop100:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPD      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done91
+	JMP          done111
 
-next98:
+next120:
 	CMPQ SI, $0x00000003
-	JNE  next101
+	JNE  next124
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2287,7 +2290,7 @@ next98:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip102
+	JE        else125
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2302,7 +2305,7 @@ next98:
 	VMOVUPD.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip102:
+else125:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2313,7 +2316,7 @@ skip102:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop103:
+loop127:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPD.Z    128(DI), K1, Z11
@@ -2332,7 +2335,7 @@ loop103:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop103
+	JNZ          loop127
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2345,9 +2348,9 @@ loop103:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPD      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done91
+	JMP          done111
 
-next101:
+next124:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -2356,7 +2359,7 @@ next101:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip104
+	JE        else128
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -2367,7 +2370,7 @@ next101:
 	VMOVUPD.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip104:
+else128:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2378,7 +2381,7 @@ skip104:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop105:
+loop130:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPD.Z    128(DI), K1, Z8
@@ -2393,7 +2396,7 @@ loop105:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop105
+	JNZ          loop130
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPD      Z2, K1, 128(CX)
@@ -2403,15 +2406,15 @@ loop105:
 	VMOVUPD      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 
-done91:
+done111:
 	TESTQ BX, BX
-	JNZ   tile90
+	JNZ   tile110
 	ADDQ  $0x000000c0, AX
-	JMP   done54
+	JMP   done64
 
-next89:
+next109:
 	CMPQ  CX, $0x00000002
-	JNE   next106
+	JNE   next131
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -2425,7 +2428,7 @@ next89:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile107:
+tile132:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2435,7 +2438,7 @@ tile107:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next109
+	JNE     next134
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2451,7 +2454,7 @@ tile107:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip110
+	JE        else135
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2472,7 +2475,7 @@ tile107:
 	VMOVUPD.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip110:
+else135:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2485,7 +2488,7 @@ skip110:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop111:
+loop137:
 	VMOVUPS      (DI), Z12
 	VMOVUPD.Z    64(DI), K1, Z13
 	VBROADCASTSD (R10), Z14
@@ -2510,7 +2513,7 @@ loop111:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop111
+	JNZ          loop137
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2529,11 +2532,11 @@ loop111:
 	VMOVUPS      Z10, (CX)
 	VMOVUPD      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done108
+	JMP          done133
 
-next109:
+next134:
 	CMPQ SI, $0x00000005
-	JNE  next112
+	JNE  next138
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2547,7 +2550,7 @@ next109:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip113
+	JE        else139
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2565,7 +2568,7 @@ next109:
 	VMOVUPD.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip113:
+else139:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2578,7 +2581,7 @@ skip113:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop114:
+loop141:
 	VMOVUPS      (DI), Z10
 	VMOVUPD.Z    64(DI), K1, Z11
 	VBROADCASTSD (R10), Z12
@@ -2600,7 +2603,7 @@ loop114:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop114
+	JNZ          loop141
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2616,11 +2619,11 @@ loop114:
 	VMOVUPS      Z8, (CX)
 	VMOVUPD      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done108
+	JMP          done133
 
-next112:
+next138:
 	CMPQ SI, $0x00000004
-	JNE  next115
+	JNE  next142
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2632,7 +2635,7 @@ next112:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip116
+	JE        else143
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2647,7 +2650,7 @@ next112:
 	VMOVUPD.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip116:
+else143:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2660,7 +2663,7 @@ skip116:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop117:
+loop145:
 	VMOVUPS      (DI), Z8
 	VMOVUPD.Z    64(DI), K1, Z9
 	VBROADCASTSD (R10), Z10
@@ -2679,7 +2682,7 @@ loop117:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop117
+	JNZ          loop145
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2692,11 +2695,11 @@ loop117:
 	VMOVUPS      Z6, (CX)
 	VMOVUPD      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done108
+	JMP          done133
 
-next115:
+next142:
 	CMPQ SI, $0x00000003
-	JNE  next118
+	JNE  next146
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2706,7 +2709,7 @@ next115:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip119
+	JE        else147
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2718,7 +2721,7 @@ next115:
 	VMOVUPD.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip119:
+else147:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2729,7 +2732,7 @@ skip119:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop120:
+loop149:
 	VMOVUPS      (DI), Z6
 	VMOVUPD.Z    64(DI), K1, Z7
 	VBROADCASTSD (R10), Z8
@@ -2744,7 +2747,7 @@ loop120:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop120
+	JNZ          loop149
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2754,16 +2757,16 @@ loop120:
 	VMOVUPS      Z4, (CX)
 	VMOVUPD      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done108
+	JMP          done133
 
-next118:
+next146:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip121
+	JE        else150
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPD.Z 64(SI), K1, Z1
@@ -2772,7 +2775,7 @@ next118:
 	VMOVUPD.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip121:
+else150:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2783,7 +2786,7 @@ skip121:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop122:
+loop152:
 	VMOVUPS      (DI), Z4
 	VMOVUPD.Z    64(DI), K1, Z5
 	VBROADCASTSD (R10), Z6
@@ -2795,7 +2798,7 @@ loop122:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop122
+	JNZ          loop152
 	VMOVUPS      Z0, (CX)
 	VMOVUPD      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -2803,13 +2806,13 @@ loop122:
 	VMOVUPD      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 
-done108:
+done133:
 	TESTQ BX, BX
-	JNZ   tile107
+	JNZ   tile132
 	ADDQ  $0x00000080, AX
-	JMP   done54
+	JMP   done64
 
-next106:
+next131:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -2823,7 +2826,7 @@ next106:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile123:
+tile153:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -2833,7 +2836,7 @@ tile123:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next125
+	JNE     next155
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2843,7 +2846,7 @@ tile123:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip126
+	JE        else156
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2858,7 +2861,7 @@ tile123:
 	VMOVUPD.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip126:
+else156:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2871,7 +2874,7 @@ skip126:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop127:
+loop158:
 	VMOVUPD.Z    (DI), K1, Z6
 	VBROADCASTSD (R10), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -2889,7 +2892,7 @@ loop127:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop127
+	JNZ          loop158
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2902,11 +2905,11 @@ loop127:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done124
+	JMP          done154
 
-next125:
+next155:
 	CMPQ SI, $0x00000005
-	JNE  next128
+	JNE  next159
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2915,7 +2918,7 @@ next125:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip129
+	JE        else160
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2928,7 +2931,7 @@ next125:
 	VMOVUPD.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip129:
+else160:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -2941,7 +2944,7 @@ skip129:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop130:
+loop162:
 	VMOVUPD.Z    (DI), K1, Z5
 	VBROADCASTSD (R10), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -2957,7 +2960,7 @@ loop130:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop130
+	JNZ          loop162
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -2968,11 +2971,11 @@ loop130:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done124
+	JMP          done154
 
-next128:
+next159:
 	CMPQ SI, $0x00000004
-	JNE  next131
+	JNE  next163
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -2980,7 +2983,7 @@ next128:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip132
+	JE        else164
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -2991,7 +2994,7 @@ next128:
 	VMOVUPD.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip132:
+else164:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3004,7 +3007,7 @@ skip132:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop133:
+loop166:
 	VMOVUPD.Z    (DI), K1, Z4
 	VBROADCASTSD (R10), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -3018,7 +3021,7 @@ loop133:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop133
+	JNZ          loop166
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
@@ -3027,18 +3030,18 @@ loop133:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done124
+	JMP          done154
 
-next131:
+next163:
 	CMPQ SI, $0x00000003
-	JNE  next134
+	JNE  next167
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip135
+	JE        else168
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -3047,7 +3050,7 @@ next131:
 	VMOVUPD.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip135:
+else168:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3058,7 +3061,7 @@ skip135:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop136:
+loop170:
 	VMOVUPD.Z    (DI), K1, Z3
 	VBROADCASTSD (R10), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -3069,28 +3072,28 @@ loop136:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop136
+	JNZ          loop170
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done124
+	JMP          done154
 
-next134:
+next167:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip137
+	JE        else171
 	MOVQ      CX, SI
 	VMOVUPD.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPD.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip137:
+else171:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -3101,7 +3104,7 @@ skip137:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop138:
+loop173:
 	VMOVUPD.Z    (DI), K1, Z2
 	VBROADCASTSD (R10), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -3110,59 +3113,62 @@ loop138:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop138
+	JNZ          loop173
 	VMOVUPD      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPD      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done124:
+done154:
 	TESTQ BX, BX
-	JNZ   tile123
+	JNZ   tile153
 	ADDQ  $0x00000040, AX
 
-done54:
+done64:
 	CMPQ AX, n+72(FP)
-	JL   panel53
+	JL   panel63
 
 done3:
 	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next139
+	JNE  next174
 
 	// AVX-512, float32
 	CMPQ  m+64(FP), $0x00000001
-	JNE   next141
+	JNE   next176
 	MOVQ  n+72(FP), AX
 	CMPQ  AX, $0x00000400
-	JL    panels142
+	JL    panels177
 	IMULQ k+80(FP), AX
 	CMPQ  AX, $0x00040000
-	JL    panels142
+	JL    panels177
 	MOVQ  c+8(FP), AX
 	MOVQ  a+24(FP), CX
 	MOVQ  b+48(FP), DX
 	MOVQ  k+80(FP), BX
 	CMPB  add+88(FP), $0x00
-	JNE   adding144
-	MOVQ  n+72(FP), SI
-	MOVQ  $0x00000000, DI
-	CMPQ  SI, $0x00000040
-	JL    done146
+	JE    else179
+	JMP   done180
 
-loop145:
+else179:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000040
+	JL   done182
+
+loop181:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*1)
 	ADDQ    $0x00000040, DI
 	SUBQ    $0x00000040, SI
 	CMPQ    SI, $0x00000040
-	JGE     loop145
+	JGE     loop181
 
-done146:
+done182:
 	TESTQ   SI, SI
-	JZ      skip147
+	JZ      skip183
 	DECQ    SI
 	ANDQ    $0x0000003f, SI
 	SHRQ    $0x02, SI
@@ -3173,12 +3179,12 @@ done146:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, K1, (AX)(DI*1)
 
-skip147:
-adding144:
+skip183:
+done180:
 	CMPQ BX, $0x00000002
-	JL   done149
+	JL   done185
 
-loop148:
+loop184:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -3190,9 +3196,9 @@ loop148:
 	MOVQ         n+72(FP), R8
 	MOVQ         $0x00000000, R9
 	CMPQ         R8, $0x00000080
-	JL           done151
+	JL           done187
 
-loop150:
+loop186:
 	VMOVUPS     (AX)(R9*1), Z2
 	VMOVUPS     64(AX)(R9*1), Z3
 	VMOVUPS     (SI)(R9*1), Z4
@@ -3212,13 +3218,13 @@ loop150:
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x00000080, R8
 	CMPQ        R8, $0x00000080
-	JGE         loop150
+	JGE         loop186
 
-done151:
+done187:
 	CMPQ R8, $0x00000040
-	JL   done153
+	JL   done189
 
-loop152:
+loop188:
 	VMOVUPS     (AX)(R9*1), Z2
 	VMOVUPS     (SI)(R9*1), Z3
 	VMOVAPS     Z2, Z2
@@ -3230,11 +3236,11 @@ loop152:
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x00000040, R8
 	CMPQ        R8, $0x00000040
-	JGE         loop152
+	JGE         loop188
 
-done153:
+done189:
 	TESTQ       R8, R8
-	JZ          skip154
+	JZ          skip190
 	DECQ        R8
 	ANDQ        $0x0000003f, R8
 	SHRQ        $0x02, R8
@@ -3251,16 +3257,16 @@ done153:
 	VFMADD231PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (AX)(R9*1)
 
-skip154:
+skip190:
 	SUBQ $0x00000002, BX
 	CMPQ BX, $0x00000002
-	JGE  loop148
+	JGE  loop184
 
-done149:
+done185:
 	CMPQ BX, $0x00000001
-	JL   done156
+	JL   done192
 
-loop155:
+loop191:
 	VBROADCASTSS (CX), Z0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -3268,9 +3274,9 @@ loop155:
 	MOVQ         n+72(FP), DI
 	MOVQ         $0x00000000, R8
 	CMPQ         DI, $0x00000080
-	JL           done158
+	JL           done194
 
-loop157:
+loop193:
 	VMOVUPS     (AX)(R8*1), Z1
 	VMOVUPS     64(AX)(R8*1), Z2
 	VMOVUPS     (SI)(R8*1), Z3
@@ -3284,13 +3290,13 @@ loop157:
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x00000080, DI
 	CMPQ        DI, $0x00000080
-	JGE         loop157
+	JGE         loop193
 
-done158:
+done194:
 	CMPQ DI, $0x00000040
-	JL   done160
+	JL   done196
 
-loop159:
+loop195:
 	VMOVUPS     (AX)(R8*1), Z1
 	VMOVUPS     (SI)(R8*1), Z2
 	VMOVAPS     Z1, Z1
@@ -3299,11 +3305,11 @@ loop159:
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000040, DI
 	CMPQ        DI, $0x00000040
-	JGE         loop159
+	JGE         loop195
 
-done160:
+done196:
 	TESTQ       DI, DI
-	JZ          skip161
+	JZ          skip197
 	DECQ        DI
 	ANDQ        $0x0000003f, DI
 	SHRQ        $0x02, DI
@@ -3317,18 +3323,18 @@ done160:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (AX)(R8*1)
 
-skip161:
+skip197:
 	SUBQ $0x00000001, BX
 	CMPQ BX, $0x00000001
-	JGE  loop155
+	JGE  loop191
 
-done156:
-	JMP done143
+done192:
+	JMP done178
 
-panels142:
+panels177:
 	MOVQ $0x00000000, AX
 
-panel162:
+panel198:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000200, DX
@@ -3342,7 +3348,7 @@ panel162:
 	CMPQ    DX, $0x00000200
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next164
+	JNE     next200
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -3357,7 +3363,7 @@ panel162:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip165
+	JE      else201
 	MOVQ    CX, BX
 	VMOVUPS (BX), Z0
 	VMOVUPS 64(BX), Z1
@@ -3369,7 +3375,7 @@ panel162:
 	VMOVUPS 448(BX), Z7
 	ADDQ    ldc+16(FP), BX
 
-skip165:
+else201:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3380,7 +3386,7 @@ skip165:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop166:
+loop203:
 	VBROADCASTSS (R9), Z8
 	VFMADD231PS  (SI), Z8, Z0
 	VFMADD231PS  64(SI), Z8, Z1
@@ -3393,7 +3399,7 @@ loop166:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop166
+	JNZ          loop203
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3404,11 +3410,11 @@ loop166:
 	VMOVUPS      Z7, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done163
+	JMP          done199
 
-next164:
+next200:
 	CMPQ  CX, $0x00000008
-	JNE   next167
+	JNE   next204
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3431,7 +3437,7 @@ next164:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip168
+	JE        else205
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3443,7 +3449,7 @@ next164:
 	VMOVUPS.Z 448(BX), K1, Z7
 	ADDQ      ldc+16(FP), BX
 
-skip168:
+else205:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3454,7 +3460,7 @@ skip168:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop169:
+loop207:
 	VMOVUPS.Z    448(SI), K1, Z8
 	VBROADCASTSS (R9), Z9
 	VFMADD231PS  (SI), Z9, Z0
@@ -3468,7 +3474,7 @@ loop169:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop169
+	JNZ          loop207
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3479,11 +3485,11 @@ loop169:
 	VMOVUPS      Z7, K1, 448(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000200, AX
-	JMP          done163
+	JMP          done199
 
-next167:
+next204:
 	CMPQ  CX, $0x00000007
-	JNE   next170
+	JNE   next208
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3505,7 +3511,7 @@ next167:
 	VXORPS    Z5, Z5, Z5
 	VXORPS    Z6, Z6, Z6
 	CMPB      add+88(FP), $0x00
-	JE        skip171
+	JE        else209
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3516,7 +3522,7 @@ next167:
 	VMOVUPS.Z 384(BX), K1, Z6
 	ADDQ      ldc+16(FP), BX
 
-skip171:
+else209:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3527,7 +3533,7 @@ skip171:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop172:
+loop211:
 	VMOVUPS.Z    384(SI), K1, Z7
 	VBROADCASTSS (R9), Z8
 	VFMADD231PS  (SI), Z8, Z0
@@ -3540,7 +3546,7 @@ loop172:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop172
+	JNZ          loop211
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3550,11 +3556,11 @@ loop172:
 	VMOVUPS      Z6, K1, 384(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000001c0, AX
-	JMP          done163
+	JMP          done199
 
-next170:
+next208:
 	CMPQ  CX, $0x00000006
-	JNE   next173
+	JNE   next212
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3575,7 +3581,7 @@ next170:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip174
+	JE        else213
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3585,7 +3591,7 @@ next170:
 	VMOVUPS.Z 320(BX), K1, Z5
 	ADDQ      ldc+16(FP), BX
 
-skip174:
+else213:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3596,7 +3602,7 @@ skip174:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop175:
+loop215:
 	VMOVUPS.Z    320(SI), K1, Z6
 	VBROADCASTSS (R9), Z7
 	VFMADD231PS  (SI), Z7, Z0
@@ -3608,7 +3614,7 @@ loop175:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop175
+	JNZ          loop215
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3617,11 +3623,11 @@ loop175:
 	VMOVUPS      Z5, K1, 320(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000180, AX
-	JMP          done163
+	JMP          done199
 
-next173:
+next212:
 	CMPQ  CX, $0x00000005
-	JNE   next176
+	JNE   next216
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3641,7 +3647,7 @@ next173:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip177
+	JE        else217
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3650,7 +3656,7 @@ next173:
 	VMOVUPS.Z 256(BX), K1, Z4
 	ADDQ      ldc+16(FP), BX
 
-skip177:
+else217:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3661,7 +3667,7 @@ skip177:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop178:
+loop219:
 	VMOVUPS.Z    256(SI), K1, Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  (SI), Z6, Z0
@@ -3672,7 +3678,7 @@ loop178:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop178
+	JNZ          loop219
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -3680,11 +3686,11 @@ loop178:
 	VMOVUPS      Z4, K1, 256(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000140, AX
-	JMP          done163
+	JMP          done199
 
-next176:
+next216:
 	CMPQ  CX, $0x00000004
-	JNE   next179
+	JNE   next220
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3703,7 +3709,7 @@ next176:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip180
+	JE        else221
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
@@ -3711,7 +3717,7 @@ next176:
 	VMOVUPS.Z 192(BX), K1, Z3
 	ADDQ      ldc+16(FP), BX
 
-skip180:
+else221:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3722,7 +3728,7 @@ skip180:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop181:
+loop223:
 	VMOVUPS.Z    192(SI), K1, Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  (SI), Z5, Z0
@@ -3732,18 +3738,18 @@ loop181:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop181
+	JNZ          loop223
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
 	VMOVUPS      Z3, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done163
+	JMP          done199
 
-next179:
+next220:
 	CMPQ  CX, $0x00000003
-	JNE   next182
+	JNE   next224
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3761,14 +3767,14 @@ next179:
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip183
+	JE        else225
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS   64(BX), Z1
 	VMOVUPS.Z 128(BX), K1, Z2
 	ADDQ      ldc+16(FP), BX
 
-skip183:
+else225:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3779,7 +3785,7 @@ skip183:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop184:
+loop227:
 	VMOVUPS.Z    128(SI), K1, Z3
 	VBROADCASTSS (R9), Z4
 	VFMADD231PS  (SI), Z4, Z0
@@ -3788,17 +3794,17 @@ loop184:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop184
+	JNZ          loop227
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done163
+	JMP          done199
 
-next182:
+next224:
 	CMPQ  CX, $0x00000002
-	JNE   next185
+	JNE   next228
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3815,13 +3821,13 @@ next182:
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip186
+	JE        else229
 	MOVQ      CX, BX
 	VMOVUPS   (BX), Z0
 	VMOVUPS.Z 64(BX), K1, Z1
 	ADDQ      ldc+16(FP), BX
 
-skip186:
+else229:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3832,7 +3838,7 @@ skip186:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop187:
+loop231:
 	VMOVUPS.Z    64(SI), K1, Z2
 	VBROADCASTSS (R9), Z3
 	VFMADD231PS  (SI), Z3, Z0
@@ -3840,14 +3846,14 @@ loop187:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop187
+	JNZ          loop231
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done163
+	JMP          done199
 
-next185:
+next228:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -3863,12 +3869,12 @@ next185:
 	// 1 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	CMPB      add+88(FP), $0x00
-	JE        skip188
+	JE        else232
 	MOVQ      CX, BX
 	VMOVUPS.Z (BX), K1, Z0
 	ADDQ      ldc+16(FP), BX
 
-skip188:
+else232:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -3879,29 +3885,29 @@ skip188:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop189:
+loop234:
 	VMOVUPS.Z    (SI), K1, Z1
 	VBROADCASTSS (R9), Z2
 	VFMADD231PS  Z1, Z2, Z0
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop189
+	JNZ          loop234
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
 
-done163:
+done199:
 	CMPQ AX, n+72(FP)
-	JL   panel162
+	JL   panel198
 
-done143:
-	JMP done140
+done178:
+	JMP done175
 
-next141:
+next176:
 	MOVQ $0x00000000, AX
 
-panel190:
+panel235:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -3915,13 +3921,13 @@ panel190:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000005
-	JNE     next192
+	JNE     next237
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile193:
+tile238:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -3931,7 +3937,7 @@ tile193:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next195
+	JNE     next240
 
 	// 6 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -3959,7 +3965,7 @@ tile193:
 	VXORPS  Z22, Z22, Z22
 	VXORPS  Z23, Z23, Z23
 	CMPB    add+88(FP), $0x00
-	JE      skip196
+	JE      else241
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -3992,7 +3998,7 @@ tile193:
 	VMOVUPS 192(SI), Z23
 	ADDQ    ldc+16(FP), SI
 
-skip196:
+else241:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4005,7 +4011,7 @@ skip196:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop197:
+loop243:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -4044,7 +4050,7 @@ loop197:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop197
+	JNZ          loop243
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4075,11 +4081,11 @@ loop197:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done194
+	JMP          done239
 
-next195:
+next240:
 	CMPQ SI, $0x00000005
-	JNE  next198
+	JNE  next244
 
 	// 5 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -4103,7 +4109,7 @@ next195:
 	VXORPS  Z18, Z18, Z18
 	VXORPS  Z19, Z19, Z19
 	CMPB    add+88(FP), $0x00
-	JE      skip199
+	JE      else245
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -4131,7 +4137,7 @@ next195:
 	VMOVUPS 192(SI), Z19
 	ADDQ    ldc+16(FP), SI
 
-skip199:
+else245:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4144,7 +4150,7 @@ skip199:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop200:
+loop247:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -4178,7 +4184,7 @@ loop200:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop200
+	JNZ          loop247
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4204,11 +4210,11 @@ loop200:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done194
+	JMP          done239
 
-next198:
+next244:
 	CMPQ SI, $0x00000004
-	JNE  next201
+	JNE  next248
 
 	// 4 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -4228,7 +4234,7 @@ next198:
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
 	CMPB    add+88(FP), $0x00
-	JE      skip202
+	JE      else249
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -4251,7 +4257,7 @@ next198:
 	VMOVUPS 192(SI), Z15
 	ADDQ    ldc+16(FP), SI
 
-skip202:
+else249:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4264,7 +4270,7 @@ skip202:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop203:
+loop251:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -4293,7 +4299,7 @@ loop203:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop203
+	JNZ          loop251
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4314,11 +4320,11 @@ loop203:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done194
+	JMP          done239
 
-next201:
+next248:
 	CMPQ SI, $0x00000003
-	JNE  next204
+	JNE  next252
 
 	// 3 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
@@ -4334,7 +4340,7 @@ next201:
 	VXORPS  Z10, Z10, Z10
 	VXORPS  Z11, Z11, Z11
 	CMPB    add+88(FP), $0x00
-	JE      skip205
+	JE      else253
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -4352,7 +4358,7 @@ next201:
 	VMOVUPS 192(SI), Z11
 	ADDQ    ldc+16(FP), SI
 
-skip205:
+else253:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4363,7 +4369,7 @@ skip205:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop206:
+loop255:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -4386,7 +4392,7 @@ loop206:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop206
+	JNZ          loop255
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4402,9 +4408,9 @@ loop206:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done194
+	JMP          done239
 
-next204:
+next252:
 	// 2 rows by 4 vectors
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
@@ -4415,7 +4421,7 @@ next204:
 	VXORPS  Z6, Z6, Z6
 	VXORPS  Z7, Z7, Z7
 	CMPB    add+88(FP), $0x00
-	JE      skip207
+	JE      else256
 	MOVQ    CX, SI
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
@@ -4428,7 +4434,7 @@ next204:
 	VMOVUPS 192(SI), Z7
 	ADDQ    ldc+16(FP), SI
 
-skip207:
+else256:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4439,7 +4445,7 @@ skip207:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop208:
+loop258:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -4457,7 +4463,7 @@ loop208:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop208
+	JNZ          loop258
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4469,15 +4475,15 @@ loop208:
 	VMOVUPS      Z7, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done194:
+done239:
 	TESTQ BX, BX
-	JNZ   tile193
+	JNZ   tile238
 	ADDQ  $0x00000100, AX
-	JMP   done191
+	JMP   done236
 
-next192:
+next237:
 	CMPQ  CX, $0x00000004
-	JNE   next209
+	JNE   next259
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -4491,7 +4497,7 @@ next192:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile210:
+tile260:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -4501,7 +4507,7 @@ tile210:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next212
+	JNE     next262
 
 	// 6 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4529,7 +4535,7 @@ tile210:
 	VXORPS    Z22, Z22, Z22
 	VXORPS    Z23, Z23, Z23
 	CMPB      add+88(FP), $0x00
-	JE        skip213
+	JE        else263
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4562,7 +4568,7 @@ tile210:
 	VMOVUPS.Z 192(SI), K1, Z23
 	ADDQ      ldc+16(FP), SI
 
-skip213:
+else263:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4575,7 +4581,7 @@ skip213:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop214:
+loop265:
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -4614,7 +4620,7 @@ loop214:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop214
+	JNZ          loop265
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4645,11 +4651,11 @@ loop214:
 	VMOVUPS      Z22, 128(CX)
 	VMOVUPS      Z23, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done261
 
-next212:
+next262:
 	CMPQ SI, $0x00000005
-	JNE  next215
+	JNE  next266
 
 	// 5 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4673,7 +4679,7 @@ next212:
 	VXORPS    Z18, Z18, Z18
 	VXORPS    Z19, Z19, Z19
 	CMPB      add+88(FP), $0x00
-	JE        skip216
+	JE        else267
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4701,7 +4707,7 @@ next212:
 	VMOVUPS.Z 192(SI), K1, Z19
 	ADDQ      ldc+16(FP), SI
 
-skip216:
+else267:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4714,7 +4720,7 @@ skip216:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop217:
+loop269:
 	VMOVUPS      (DI), Z20
 	VMOVUPS      64(DI), Z21
 	VMOVUPS      128(DI), Z22
@@ -4748,7 +4754,7 @@ loop217:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop217
+	JNZ          loop269
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4774,11 +4780,11 @@ loop217:
 	VMOVUPS      Z18, 128(CX)
 	VMOVUPS      Z19, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done261
 
-next215:
+next266:
 	CMPQ SI, $0x00000004
-	JNE  next218
+	JNE  next270
 
 	// 4 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4798,7 +4804,7 @@ next215:
 	VXORPS    Z14, Z14, Z14
 	VXORPS    Z15, Z15, Z15
 	CMPB      add+88(FP), $0x00
-	JE        skip219
+	JE        else271
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4821,7 +4827,7 @@ next215:
 	VMOVUPS.Z 192(SI), K1, Z15
 	ADDQ      ldc+16(FP), SI
 
-skip219:
+else271:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4834,7 +4840,7 @@ skip219:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop220:
+loop273:
 	VMOVUPS      (DI), Z16
 	VMOVUPS      64(DI), Z17
 	VMOVUPS      128(DI), Z18
@@ -4863,7 +4869,7 @@ loop220:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop220
+	JNZ          loop273
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4884,11 +4890,11 @@ loop220:
 	VMOVUPS      Z14, 128(CX)
 	VMOVUPS      Z15, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done261
 
-next218:
+next270:
 	CMPQ SI, $0x00000003
-	JNE  next221
+	JNE  next274
 
 	// 3 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
@@ -4904,7 +4910,7 @@ next218:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip222
+	JE        else275
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4922,7 +4928,7 @@ next218:
 	VMOVUPS.Z 192(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip222:
+else275:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -4933,7 +4939,7 @@ skip222:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop223:
+loop277:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS      128(DI), Z14
@@ -4956,7 +4962,7 @@ loop223:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop223
+	JNZ          loop277
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -4972,9 +4978,9 @@ loop223:
 	VMOVUPS      Z10, 128(CX)
 	VMOVUPS      Z11, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done211
+	JMP          done261
 
-next221:
+next274:
 	// 2 rows by 4 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -4985,7 +4991,7 @@ next221:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip224
+	JE        else278
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -4998,7 +5004,7 @@ next221:
 	VMOVUPS.Z 192(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip224:
+else278:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5009,7 +5015,7 @@ skip224:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop225:
+loop280:
 	VMOVUPS      (DI), Z8
 	VMOVUPS      64(DI), Z9
 	VMOVUPS      128(DI), Z10
@@ -5027,7 +5033,7 @@ loop225:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop225
+	JNZ          loop280
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, 128(CX)
@@ -5039,15 +5045,15 @@ loop225:
 	VMOVUPS      Z7, K1, 192(CX)
 	ADDQ         ldc+16(FP), CX
 
-done211:
+done261:
 	TESTQ BX, BX
-	JNZ   tile210
+	JNZ   tile260
 	ADDQ  $0x00000100, AX
-	JMP   done191
+	JMP   done236
 
-next209:
+next259:
 	CMPQ  CX, $0x00000003
-	JNE   next226
+	JNE   next281
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -5061,7 +5067,7 @@ next209:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile227:
+tile282:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5071,7 +5077,7 @@ tile227:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next229
+	JNE     next284
 
 	// 6 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5093,7 +5099,7 @@ tile227:
 	VXORPS    Z16, Z16, Z16
 	VXORPS    Z17, Z17, Z17
 	CMPB      add+88(FP), $0x00
-	JE        skip230
+	JE        else285
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5120,7 +5126,7 @@ tile227:
 	VMOVUPS.Z 128(SI), K1, Z17
 	ADDQ      ldc+16(FP), SI
 
-skip230:
+else285:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5133,7 +5139,7 @@ skip230:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop231:
+loop287:
 	VMOVUPS      (DI), Z18
 	VMOVUPS      64(DI), Z19
 	VMOVUPS.Z    128(DI), K1, Z20
@@ -5165,7 +5171,7 @@ loop231:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop231
+	JNZ          loop287
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5190,11 +5196,11 @@ loop231:
 	VMOVUPS      Z16, 64(CX)
 	VMOVUPS      Z17, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done228
+	JMP          done283
 
-next229:
+next284:
 	CMPQ SI, $0x00000005
-	JNE  next232
+	JNE  next288
 
 	// 5 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5213,7 +5219,7 @@ next229:
 	VXORPS    Z13, Z13, Z13
 	VXORPS    Z14, Z14, Z14
 	CMPB      add+88(FP), $0x00
-	JE        skip233
+	JE        else289
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5236,7 +5242,7 @@ next229:
 	VMOVUPS.Z 128(SI), K1, Z14
 	ADDQ      ldc+16(FP), SI
 
-skip233:
+else289:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5249,7 +5255,7 @@ skip233:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop234:
+loop291:
 	VMOVUPS      (DI), Z15
 	VMOVUPS      64(DI), Z16
 	VMOVUPS.Z    128(DI), K1, Z17
@@ -5277,7 +5283,7 @@ loop234:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop234
+	JNZ          loop291
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5298,11 +5304,11 @@ loop234:
 	VMOVUPS      Z13, 64(CX)
 	VMOVUPS      Z14, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done228
+	JMP          done283
 
-next232:
+next288:
 	CMPQ SI, $0x00000004
-	JNE  next235
+	JNE  next292
 
 	// 4 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5318,7 +5324,7 @@ next232:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip236
+	JE        else293
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5337,7 +5343,7 @@ next232:
 	VMOVUPS.Z 128(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip236:
+else293:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5350,7 +5356,7 @@ skip236:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop237:
+loop295:
 	VMOVUPS      (DI), Z12
 	VMOVUPS      64(DI), Z13
 	VMOVUPS.Z    128(DI), K1, Z14
@@ -5374,7 +5380,7 @@ loop237:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop237
+	JNZ          loop295
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5391,11 +5397,11 @@ loop237:
 	VMOVUPS      Z10, 64(CX)
 	VMOVUPS      Z11, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done228
+	JMP          done283
 
-next235:
+next292:
 	CMPQ SI, $0x00000003
-	JNE  next238
+	JNE  next296
 
 	// 3 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5408,7 +5414,7 @@ next235:
 	VXORPS    Z7, Z7, Z7
 	VXORPS    Z8, Z8, Z8
 	CMPB      add+88(FP), $0x00
-	JE        skip239
+	JE        else297
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5423,7 +5429,7 @@ next235:
 	VMOVUPS.Z 128(SI), K1, Z8
 	ADDQ      ldc+16(FP), SI
 
-skip239:
+else297:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5434,7 +5440,7 @@ skip239:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop240:
+loop299:
 	VMOVUPS      (DI), Z9
 	VMOVUPS      64(DI), Z10
 	VMOVUPS.Z    128(DI), K1, Z11
@@ -5453,7 +5459,7 @@ loop240:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop240
+	JNZ          loop299
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5466,9 +5472,9 @@ loop240:
 	VMOVUPS      Z7, 64(CX)
 	VMOVUPS      Z8, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done228
+	JMP          done283
 
-next238:
+next296:
 	// 2 rows by 3 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
@@ -5477,7 +5483,7 @@ next238:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip241
+	JE        else300
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS   64(SI), Z1
@@ -5488,7 +5494,7 @@ next238:
 	VMOVUPS.Z 128(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip241:
+else300:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5499,7 +5505,7 @@ skip241:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop242:
+loop302:
 	VMOVUPS      (DI), Z6
 	VMOVUPS      64(DI), Z7
 	VMOVUPS.Z    128(DI), K1, Z8
@@ -5514,7 +5520,7 @@ loop242:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop242
+	JNZ          loop302
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
 	VMOVUPS      Z2, K1, 128(CX)
@@ -5524,15 +5530,15 @@ loop242:
 	VMOVUPS      Z5, K1, 128(CX)
 	ADDQ         ldc+16(FP), CX
 
-done228:
+done283:
 	TESTQ BX, BX
-	JNZ   tile227
+	JNZ   tile282
 	ADDQ  $0x000000c0, AX
-	JMP   done191
+	JMP   done236
 
-next226:
+next281:
 	CMPQ  CX, $0x00000002
-	JNE   next243
+	JNE   next303
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -5546,7 +5552,7 @@ next226:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile244:
+tile304:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5556,7 +5562,7 @@ tile244:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next246
+	JNE     next306
 
 	// 6 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5572,7 +5578,7 @@ tile244:
 	VXORPS    Z10, Z10, Z10
 	VXORPS    Z11, Z11, Z11
 	CMPB      add+88(FP), $0x00
-	JE        skip247
+	JE        else307
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5593,7 +5599,7 @@ tile244:
 	VMOVUPS.Z 64(SI), K1, Z11
 	ADDQ      ldc+16(FP), SI
 
-skip247:
+else307:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5606,7 +5612,7 @@ skip247:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop248:
+loop309:
 	VMOVUPS      (DI), Z12
 	VMOVUPS.Z    64(DI), K1, Z13
 	VBROADCASTSS (R10), Z14
@@ -5631,7 +5637,7 @@ loop248:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop248
+	JNZ          loop309
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5650,11 +5656,11 @@ loop248:
 	VMOVUPS      Z10, (CX)
 	VMOVUPS      Z11, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done245
+	JMP          done305
 
-next246:
+next306:
 	CMPQ SI, $0x00000005
-	JNE  next249
+	JNE  next310
 
 	// 5 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5668,7 +5674,7 @@ next246:
 	VXORPS    Z8, Z8, Z8
 	VXORPS    Z9, Z9, Z9
 	CMPB      add+88(FP), $0x00
-	JE        skip250
+	JE        else311
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5686,7 +5692,7 @@ next246:
 	VMOVUPS.Z 64(SI), K1, Z9
 	ADDQ      ldc+16(FP), SI
 
-skip250:
+else311:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5699,7 +5705,7 @@ skip250:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop251:
+loop313:
 	VMOVUPS      (DI), Z10
 	VMOVUPS.Z    64(DI), K1, Z11
 	VBROADCASTSS (R10), Z12
@@ -5721,7 +5727,7 @@ loop251:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop251
+	JNZ          loop313
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5737,11 +5743,11 @@ loop251:
 	VMOVUPS      Z8, (CX)
 	VMOVUPS      Z9, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done245
+	JMP          done305
 
-next249:
+next310:
 	CMPQ SI, $0x00000004
-	JNE  next252
+	JNE  next314
 
 	// 4 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5753,7 +5759,7 @@ next249:
 	VXORPS    Z6, Z6, Z6
 	VXORPS    Z7, Z7, Z7
 	CMPB      add+88(FP), $0x00
-	JE        skip253
+	JE        else315
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5768,7 +5774,7 @@ next249:
 	VMOVUPS.Z 64(SI), K1, Z7
 	ADDQ      ldc+16(FP), SI
 
-skip253:
+else315:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5781,7 +5787,7 @@ skip253:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop254:
+loop317:
 	VMOVUPS      (DI), Z8
 	VMOVUPS.Z    64(DI), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -5800,7 +5806,7 @@ loop254:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop254
+	JNZ          loop317
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5813,11 +5819,11 @@ loop254:
 	VMOVUPS      Z6, (CX)
 	VMOVUPS      Z7, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done245
+	JMP          done305
 
-next252:
+next314:
 	CMPQ SI, $0x00000003
-	JNE  next255
+	JNE  next318
 
 	// 3 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5827,7 +5833,7 @@ next252:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip256
+	JE        else319
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5839,7 +5845,7 @@ next252:
 	VMOVUPS.Z 64(SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip256:
+else319:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5850,7 +5856,7 @@ skip256:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop257:
+loop321:
 	VMOVUPS      (DI), Z6
 	VMOVUPS.Z    64(DI), K1, Z7
 	VBROADCASTSS (R10), Z8
@@ -5865,7 +5871,7 @@ loop257:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop257
+	JNZ          loop321
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5875,16 +5881,16 @@ loop257:
 	VMOVUPS      Z4, (CX)
 	VMOVUPS      Z5, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done245
+	JMP          done305
 
-next255:
+next318:
 	// 2 rows by 2 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip258
+	JE        else322
 	MOVQ      CX, SI
 	VMOVUPS   (SI), Z0
 	VMOVUPS.Z 64(SI), K1, Z1
@@ -5893,7 +5899,7 @@ next255:
 	VMOVUPS.Z 64(SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip258:
+else322:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5904,7 +5910,7 @@ skip258:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop259:
+loop324:
 	VMOVUPS      (DI), Z4
 	VMOVUPS.Z    64(DI), K1, Z5
 	VBROADCASTSS (R10), Z6
@@ -5916,7 +5922,7 @@ loop259:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop259
+	JNZ          loop324
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
@@ -5924,13 +5930,13 @@ loop259:
 	VMOVUPS      Z3, K1, 64(CX)
 	ADDQ         ldc+16(FP), CX
 
-done245:
+done305:
 	TESTQ BX, BX
-	JNZ   tile244
+	JNZ   tile304
 	ADDQ  $0x00000080, AX
-	JMP   done191
+	JMP   done236
 
-next243:
+next303:
 	MOVQ  DX, CX
 	DECQ  CX
 	ANDQ  $0x0000003f, CX
@@ -5944,7 +5950,7 @@ next243:
 	ADDQ  AX, CX
 	MOVQ  m+64(FP), BX
 
-tile260:
+tile325:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -5954,7 +5960,7 @@ tile260:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next262
+	JNE     next327
 
 	// 6 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -5964,7 +5970,7 @@ tile260:
 	VXORPS    Z4, Z4, Z4
 	VXORPS    Z5, Z5, Z5
 	CMPB      add+88(FP), $0x00
-	JE        skip263
+	JE        else328
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -5979,7 +5985,7 @@ tile260:
 	VMOVUPS.Z (SI), K1, Z5
 	ADDQ      ldc+16(FP), SI
 
-skip263:
+else328:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -5992,7 +5998,7 @@ skip263:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop264:
+loop330:
 	VMOVUPS.Z    (DI), K1, Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -6010,7 +6016,7 @@ loop264:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop264
+	JNZ          loop330
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -6023,11 +6029,11 @@ loop264:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z5, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done261
+	JMP          done326
 
-next262:
+next327:
 	CMPQ SI, $0x00000005
-	JNE  next265
+	JNE  next331
 
 	// 5 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -6036,7 +6042,7 @@ next262:
 	VXORPS    Z3, Z3, Z3
 	VXORPS    Z4, Z4, Z4
 	CMPB      add+88(FP), $0x00
-	JE        skip266
+	JE        else332
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -6049,7 +6055,7 @@ next262:
 	VMOVUPS.Z (SI), K1, Z4
 	ADDQ      ldc+16(FP), SI
 
-skip266:
+else332:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6062,7 +6068,7 @@ skip266:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop267:
+loop334:
 	VMOVUPS.Z    (DI), K1, Z5
 	VBROADCASTSS (R10), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -6078,7 +6084,7 @@ loop267:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop267
+	JNZ          loop334
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -6089,11 +6095,11 @@ loop267:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z4, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done261
+	JMP          done326
 
-next265:
+next331:
 	CMPQ SI, $0x00000004
-	JNE  next268
+	JNE  next335
 
 	// 4 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
@@ -6101,7 +6107,7 @@ next265:
 	VXORPS    Z2, Z2, Z2
 	VXORPS    Z3, Z3, Z3
 	CMPB      add+88(FP), $0x00
-	JE        skip269
+	JE        else336
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -6112,7 +6118,7 @@ next265:
 	VMOVUPS.Z (SI), K1, Z3
 	ADDQ      ldc+16(FP), SI
 
-skip269:
+else336:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6125,7 +6131,7 @@ skip269:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop270:
+loop338:
 	VMOVUPS.Z    (DI), K1, Z4
 	VBROADCASTSS (R10), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -6139,7 +6145,7 @@ loop270:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop270
+	JNZ          loop338
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
@@ -6148,18 +6154,18 @@ loop270:
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z3, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done261
+	JMP          done326
 
-next268:
+next335:
 	CMPQ SI, $0x00000003
-	JNE  next271
+	JNE  next339
 
 	// 3 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	VXORPS    Z2, Z2, Z2
 	CMPB      add+88(FP), $0x00
-	JE        skip272
+	JE        else340
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
@@ -6168,7 +6174,7 @@ next268:
 	VMOVUPS.Z (SI), K1, Z2
 	ADDQ      ldc+16(FP), SI
 
-skip272:
+else340:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6179,7 +6185,7 @@ skip272:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop273:
+loop342:
 	VMOVUPS.Z    (DI), K1, Z3
 	VBROADCASTSS (R10), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -6190,28 +6196,28 @@ loop273:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop273
+	JNZ          loop342
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z2, K1, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done261
+	JMP          done326
 
-next271:
+next339:
 	// 2 rows by 1 vectors
 	VXORPS    Z0, Z0, Z0
 	VXORPS    Z1, Z1, Z1
 	CMPB      add+88(FP), $0x00
-	JE        skip274
+	JE        else343
 	MOVQ      CX, SI
 	VMOVUPS.Z (SI), K1, Z0
 	ADDQ      ldc+16(FP), SI
 	VMOVUPS.Z (SI), K1, Z1
 	ADDQ      ldc+16(FP), SI
 
-skip274:
+else343:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -6222,7 +6228,7 @@ skip274:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop275:
+loop345:
 	VMOVUPS.Z    (DI), K1, Z2
 	VBROADCASTSS (R10), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -6231,59 +6237,62 @@ loop275:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop275
+	JNZ          loop345
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMOVUPS      Z1, K1, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done261:
+done326:
 	TESTQ BX, BX
-	JNZ   tile260
+	JNZ   tile325
 	ADDQ  $0x00000040, AX
 
-done191:
+done236:
 	CMPQ AX, n+72(FP)
-	JL   panel190
+	JL   panel235
 
-done140:
+done175:
 	JMP done1
 
-next139:
+next174:
 	CMPQ AX, $0x00000018
-	JNE  next276
+	JNE  next346
 
 	// AVX2, float64
 	CMPQ  m+64(FP), $0x00000001
-	JNE   next278
+	JNE   next348
 	MOVQ  n+72(FP), AX
 	CMPQ  AX, $0x00000400
-	JL    panels279
+	JL    panels349
 	IMULQ k+80(FP), AX
 	CMPQ  AX, $0x00040000
-	JL    panels279
+	JL    panels349
 	MOVQ  c+8(FP), AX
 	MOVQ  a+24(FP), CX
 	MOVQ  b+48(FP), DX
 	MOVQ  k+80(FP), BX
 	CMPB  add+88(FP), $0x00
-	JNE   adding281
-	MOVQ  n+72(FP), SI
-	MOVQ  $0x00000000, DI
-	CMPQ  SI, $0x00000020
-	JL    done283
+	JE    else351
+	JMP   done352
 
-loop282:
+else351:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000020
+	JL   done354
+
+loop353:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGE     loop282
+	JGE     loop353
 
-done283:
+done354:
 	TESTQ      SI, SI
-	JZ         skip284
+	JZ         skip355
 	NEGQ       SI
 	ANDQ       $0x0000001f, SI
 	LEAQ       mask<>+0(SB), R8
@@ -6291,12 +6300,12 @@ done283:
 	VXORPS     Y1, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)(DI*1)
 
-skip284:
-adding281:
+skip355:
+done352:
 	CMPQ BX, $0x00000002
-	JL   done286
+	JL   done357
 
-loop285:
+loop356:
 	VBROADCASTSD (CX), Y0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -6308,9 +6317,9 @@ loop285:
 	MOVQ         n+72(FP), R8
 	MOVQ         $0x00000000, R9
 	CMPQ         R8, $0x00000040
-	JL           done288
+	JL           done359
 
-loop287:
+loop358:
 	VMOVUPS     (AX)(R9*1), Y2
 	VMOVUPS     32(AX)(R9*1), Y3
 	VMOVUPS     (SI)(R9*1), Y4
@@ -6330,13 +6339,13 @@ loop287:
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x00000040, R8
 	CMPQ        R8, $0x00000040
-	JGE         loop287
+	JGE         loop358
 
-done288:
+done359:
 	CMPQ R8, $0x00000020
-	JL   done290
+	JL   done361
 
-loop289:
+loop360:
 	VMOVUPS     (AX)(R9*1), Y2
 	VMOVUPS     (SI)(R9*1), Y3
 	VMOVAPS     Y2, Y2
@@ -6348,11 +6357,11 @@ loop289:
 	ADDQ        $0x00000020, R9
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop289
+	JGE         loop360
 
-done290:
+done361:
 	TESTQ       R8, R8
-	JZ          skip291
+	JZ          skip362
 	NEGQ        R8
 	ANDQ        $0x0000001f, R8
 	LEAQ        mask<>+0(SB), R10
@@ -6366,16 +6375,16 @@ done290:
 	VFMADD231PD Y0, Y1, Y3
 	VMASKMOVPD  Y3, Y2, (AX)(R9*1)
 
-skip291:
+skip362:
 	SUBQ $0x00000002, BX
 	CMPQ BX, $0x00000002
-	JGE  loop285
+	JGE  loop356
 
-done286:
+done357:
 	CMPQ BX, $0x00000001
-	JL   done293
+	JL   done364
 
-loop292:
+loop363:
 	VBROADCASTSD (CX), Y0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -6383,9 +6392,9 @@ loop292:
 	MOVQ         n+72(FP), DI
 	MOVQ         $0x00000000, R8
 	CMPQ         DI, $0x00000040
-	JL           done295
+	JL           done366
 
-loop294:
+loop365:
 	VMOVUPS     (AX)(R8*1), Y1
 	VMOVUPS     32(AX)(R8*1), Y2
 	VMOVUPS     (SI)(R8*1), Y3
@@ -6399,13 +6408,13 @@ loop294:
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000040, DI
 	CMPQ        DI, $0x00000040
-	JGE         loop294
+	JGE         loop365
 
-done295:
+done366:
 	CMPQ DI, $0x00000020
-	JL   done297
+	JL   done368
 
-loop296:
+loop367:
 	VMOVUPS     (AX)(R8*1), Y1
 	VMOVUPS     (SI)(R8*1), Y2
 	VMOVAPS     Y1, Y1
@@ -6414,11 +6423,11 @@ loop296:
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000020, DI
 	CMPQ        DI, $0x00000020
-	JGE         loop296
+	JGE         loop367
 
-done297:
+done368:
 	TESTQ       DI, DI
-	JZ          skip298
+	JZ          skip369
 	NEGQ        DI
 	ANDQ        $0x0000001f, DI
 	LEAQ        mask<>+0(SB), R9
@@ -6429,18 +6438,18 @@ done297:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (AX)(R8*1)
 
-skip298:
+skip369:
 	SUBQ $0x00000001, BX
 	CMPQ BX, $0x00000001
-	JGE  loop292
+	JGE  loop363
 
-done293:
-	JMP done280
+done364:
+	JMP done350
 
-panels279:
+panels349:
 	MOVQ $0x00000000, AX
 
-panel299:
+panel370:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -6454,7 +6463,7 @@ panel299:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next301
+	JNE     next372
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -6469,7 +6478,7 @@ panel299:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip302
+	JE      else373
 	MOVQ    CX, BX
 	VMOVUPS (BX), Y0
 	VMOVUPS 32(BX), Y1
@@ -6481,7 +6490,7 @@ panel299:
 	VMOVUPS 224(BX), Y7
 	ADDQ    ldc+16(FP), BX
 
-skip302:
+else373:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6492,7 +6501,7 @@ skip302:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop303:
+loop375:
 	VBROADCASTSD (R9), Y8
 	VFMADD231PD  (SI), Y8, Y0
 	VFMADD231PD  32(SI), Y8, Y1
@@ -6505,7 +6514,7 @@ loop303:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop303
+	JNZ          loop375
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -6516,11 +6525,11 @@ loop303:
 	VMOVUPS      Y7, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done300
+	JMP          done371
 
-next301:
+next372:
 	CMPQ    CX, $0x00000008
-	JNE     next304
+	JNE     next376
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6540,7 +6549,7 @@ next301:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip305
+	JE         else377
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6552,7 +6561,7 @@ next301:
 	VMASKMOVPD 224(BX), Y0, Y8
 	ADDQ       ldc+16(FP), BX
 
-skip305:
+else377:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6563,7 +6572,7 @@ skip305:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop306:
+loop379:
 	VMASKMOVPD   224(SI), Y0, Y9
 	VBROADCASTSD (R9), Y10
 	VFMADD231PD  (SI), Y10, Y1
@@ -6577,7 +6586,7 @@ loop306:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop306
+	JNZ          loop379
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6588,11 +6597,11 @@ loop306:
 	VMASKMOVPD   Y8, Y0, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done300
+	JMP          done371
 
-next304:
+next376:
 	CMPQ    CX, $0x00000007
-	JNE     next307
+	JNE     next380
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6611,7 +6620,7 @@ next304:
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
 	CMPB       add+88(FP), $0x00
-	JE         skip308
+	JE         else381
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6622,7 +6631,7 @@ next304:
 	VMASKMOVPD 192(BX), Y0, Y7
 	ADDQ       ldc+16(FP), BX
 
-skip308:
+else381:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6633,7 +6642,7 @@ skip308:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop309:
+loop383:
 	VMASKMOVPD   192(SI), Y0, Y8
 	VBROADCASTSD (R9), Y9
 	VFMADD231PD  (SI), Y9, Y1
@@ -6646,7 +6655,7 @@ loop309:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop309
+	JNZ          loop383
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6656,11 +6665,11 @@ loop309:
 	VMASKMOVPD   Y7, Y0, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000e0, AX
-	JMP          done300
+	JMP          done371
 
-next307:
+next380:
 	CMPQ    CX, $0x00000006
-	JNE     next310
+	JNE     next384
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6678,7 +6687,7 @@ next307:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip311
+	JE         else385
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6688,7 +6697,7 @@ next307:
 	VMASKMOVPD 160(BX), Y0, Y6
 	ADDQ       ldc+16(FP), BX
 
-skip311:
+else385:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6699,7 +6708,7 @@ skip311:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop312:
+loop387:
 	VMASKMOVPD   160(SI), Y0, Y7
 	VBROADCASTSD (R9), Y8
 	VFMADD231PD  (SI), Y8, Y1
@@ -6711,7 +6720,7 @@ loop312:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop312
+	JNZ          loop387
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6720,11 +6729,11 @@ loop312:
 	VMASKMOVPD   Y6, Y0, 160(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done300
+	JMP          done371
 
-next310:
+next384:
 	CMPQ    CX, $0x00000005
-	JNE     next313
+	JNE     next388
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6741,7 +6750,7 @@ next310:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip314
+	JE         else389
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6750,7 +6759,7 @@ next310:
 	VMASKMOVPD 128(BX), Y0, Y5
 	ADDQ       ldc+16(FP), BX
 
-skip314:
+else389:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6761,7 +6770,7 @@ skip314:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop315:
+loop391:
 	VMASKMOVPD   128(SI), Y0, Y6
 	VBROADCASTSD (R9), Y7
 	VFMADD231PD  (SI), Y7, Y1
@@ -6772,7 +6781,7 @@ loop315:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop315
+	JNZ          loop391
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -6780,11 +6789,11 @@ loop315:
 	VMASKMOVPD   Y5, Y0, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000a0, AX
-	JMP          done300
+	JMP          done371
 
-next313:
+next388:
 	CMPQ    CX, $0x00000004
-	JNE     next316
+	JNE     next392
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6800,7 +6809,7 @@ next313:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip317
+	JE         else393
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -6808,7 +6817,7 @@ next313:
 	VMASKMOVPD 96(BX), Y0, Y4
 	ADDQ       ldc+16(FP), BX
 
-skip317:
+else393:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6819,7 +6828,7 @@ skip317:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop318:
+loop395:
 	VMASKMOVPD   96(SI), Y0, Y5
 	VBROADCASTSD (R9), Y6
 	VFMADD231PD  (SI), Y6, Y1
@@ -6829,18 +6838,18 @@ loop318:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop318
+	JNZ          loop395
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
 	VMASKMOVPD   Y4, Y0, 96(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done300
+	JMP          done371
 
-next316:
+next392:
 	CMPQ    CX, $0x00000003
-	JNE     next319
+	JNE     next396
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6855,14 +6864,14 @@ next316:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip320
+	JE         else397
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
 	VMASKMOVPD 64(BX), Y0, Y3
 	ADDQ       ldc+16(FP), BX
 
-skip320:
+else397:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6873,7 +6882,7 @@ skip320:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop321:
+loop399:
 	VMASKMOVPD   64(SI), Y0, Y4
 	VBROADCASTSD (R9), Y5
 	VFMADD231PD  (SI), Y5, Y1
@@ -6882,17 +6891,17 @@ loop321:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop321
+	JNZ          loop399
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMASKMOVPD   Y3, Y0, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000060, AX
-	JMP          done300
+	JMP          done371
 
-next319:
+next396:
 	CMPQ    CX, $0x00000002
-	JNE     next322
+	JNE     next400
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6906,13 +6915,13 @@ next319:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip323
+	JE         else401
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMASKMOVPD 32(BX), Y0, Y2
 	ADDQ       ldc+16(FP), BX
 
-skip323:
+else401:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6923,7 +6932,7 @@ skip323:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop324:
+loop403:
 	VMASKMOVPD   32(SI), Y0, Y3
 	VBROADCASTSD (R9), Y4
 	VFMADD231PD  (SI), Y4, Y1
@@ -6931,14 +6940,14 @@ loop324:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop324
+	JNZ          loop403
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
-	JMP          done300
+	JMP          done371
 
-next322:
+next400:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -6951,12 +6960,12 @@ next322:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         skip325
+	JE         else404
 	MOVQ       CX, BX
 	VMASKMOVPD (BX), Y0, Y1
 	ADDQ       ldc+16(FP), BX
 
-skip325:
+else404:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -6967,29 +6976,29 @@ skip325:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop326:
+loop406:
 	VMASKMOVPD   (SI), Y0, Y2
 	VBROADCASTSD (R9), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop326
+	JNZ          loop406
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000020, AX
 
-done300:
+done371:
 	CMPQ AX, n+72(FP)
-	JL   panel299
+	JL   panel370
 
-done280:
-	JMP done277
+done350:
+	JMP done347
 
-next278:
+next348:
 	MOVQ $0x00000000, AX
 
-panel327:
+panel407:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -7000,13 +7009,13 @@ panel327:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next329
+	JNE     next409
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile330:
+tile410:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -7016,7 +7025,7 @@ tile330:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next332
+	JNE     next412
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -7032,7 +7041,7 @@ tile330:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip333
+	JE      else413
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -7053,7 +7062,7 @@ tile330:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip333:
+else413:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7066,7 +7075,7 @@ skip333:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop334:
+loop415:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSD (R10), Y14
@@ -7091,7 +7100,7 @@ loop334:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop334
+	JNZ          loop415
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7110,11 +7119,11 @@ loop334:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done331
+	JMP          done411
 
-next332:
+next412:
 	CMPQ SI, $0x00000005
-	JNE  next335
+	JNE  next416
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -7128,7 +7137,7 @@ next332:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip336
+	JE      else417
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -7146,7 +7155,7 @@ next332:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip336:
+else417:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7159,7 +7168,7 @@ skip336:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop337:
+loop419:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSD (R10), Y12
@@ -7181,7 +7190,7 @@ loop337:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop337
+	JNZ          loop419
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7197,11 +7206,11 @@ loop337:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done331
+	JMP          done411
 
-next335:
+next416:
 	CMPQ SI, $0x00000004
-	JNE  next338
+	JNE  next420
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -7213,7 +7222,7 @@ next335:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip339
+	JE      else421
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -7228,7 +7237,7 @@ next335:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip339:
+else421:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7241,7 +7250,7 @@ skip339:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop340:
+loop423:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSD (R10), Y10
@@ -7260,7 +7269,7 @@ loop340:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop340
+	JNZ          loop423
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7273,11 +7282,11 @@ loop340:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done331
+	JMP          done411
 
-next338:
+next420:
 	CMPQ SI, $0x00000003
-	JNE  next341
+	JNE  next424
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -7287,7 +7296,7 @@ next338:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip342
+	JE      else425
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -7299,7 +7308,7 @@ next338:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip342:
+else425:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7310,7 +7319,7 @@ skip342:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop343:
+loop427:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSD (R10), Y8
@@ -7325,7 +7334,7 @@ loop343:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop343
+	JNZ          loop427
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7335,16 +7344,16 @@ loop343:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done331
+	JMP          done411
 
-next341:
+next424:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip344
+	JE      else428
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -7353,7 +7362,7 @@ next341:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip344:
+else428:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7364,7 +7373,7 @@ skip344:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop345:
+loop430:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSD (R10), Y6
@@ -7376,7 +7385,7 @@ loop345:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop345
+	JNZ          loop430
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7384,15 +7393,15 @@ loop345:
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done331:
+done411:
 	TESTQ BX, BX
-	JNZ   tile330
+	JNZ   tile410
 	ADDQ  $0x00000040, AX
-	JMP   done328
+	JMP   done408
 
-next329:
+next409:
 	CMPQ    CX, $0x00000002
-	JNE     next346
+	JNE     next431
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7403,7 +7412,7 @@ next329:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile347:
+tile432:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -7413,7 +7422,7 @@ tile347:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next349
+	JNE     next434
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7429,7 +7438,7 @@ tile347:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip350
+	JE         else435
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7450,7 +7459,7 @@ tile347:
 	VMASKMOVPD 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip350:
+else435:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7463,7 +7472,7 @@ skip350:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop351:
+loop437:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPD   32(DI), Y0, Y14
 	VBROADCASTSD (R10), Y15
@@ -7488,7 +7497,7 @@ loop351:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop351
+	JNZ          loop437
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7507,11 +7516,11 @@ loop351:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPD   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done348
+	JMP          done433
 
-next349:
+next434:
 	CMPQ SI, $0x00000005
-	JNE  next352
+	JNE  next438
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7525,7 +7534,7 @@ next349:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip353
+	JE         else439
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7543,7 +7552,7 @@ next349:
 	VMASKMOVPD 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip353:
+else439:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7556,7 +7565,7 @@ skip353:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop354:
+loop441:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPD   32(DI), Y0, Y12
 	VBROADCASTSD (R10), Y13
@@ -7578,7 +7587,7 @@ loop354:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop354
+	JNZ          loop441
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7594,11 +7603,11 @@ loop354:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPD   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done348
+	JMP          done433
 
-next352:
+next438:
 	CMPQ SI, $0x00000004
-	JNE  next355
+	JNE  next442
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7610,7 +7619,7 @@ next352:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip356
+	JE         else443
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7625,7 +7634,7 @@ next352:
 	VMASKMOVPD 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip356:
+else443:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7638,7 +7647,7 @@ skip356:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop357:
+loop445:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPD   32(DI), Y0, Y10
 	VBROADCASTSD (R10), Y11
@@ -7657,7 +7666,7 @@ loop357:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop357
+	JNZ          loop445
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7670,11 +7679,11 @@ loop357:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPD   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done348
+	JMP          done433
 
-next355:
+next442:
 	CMPQ SI, $0x00000003
-	JNE  next358
+	JNE  next446
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7684,7 +7693,7 @@ next355:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip359
+	JE         else447
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7696,7 +7705,7 @@ next355:
 	VMASKMOVPD 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip359:
+else447:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7707,7 +7716,7 @@ skip359:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop360:
+loop449:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPD   32(DI), Y0, Y8
 	VBROADCASTSD (R10), Y9
@@ -7722,7 +7731,7 @@ loop360:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop360
+	JNZ          loop449
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7732,16 +7741,16 @@ loop360:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPD   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done348
+	JMP          done433
 
-next358:
+next446:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip361
+	JE         else450
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPD 32(SI), Y0, Y2
@@ -7750,7 +7759,7 @@ next358:
 	VMASKMOVPD 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip361:
+else450:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7761,7 +7770,7 @@ skip361:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop362:
+loop452:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPD   32(DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
@@ -7773,7 +7782,7 @@ loop362:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop362
+	JNZ          loop452
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPD   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -7781,13 +7790,13 @@ loop362:
 	VMASKMOVPD   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done348:
+done433:
 	TESTQ BX, BX
-	JNZ   tile347
+	JNZ   tile432
 	ADDQ  $0x00000040, AX
-	JMP   done328
+	JMP   done408
 
-next346:
+next431:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -7798,7 +7807,7 @@ next346:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile363:
+tile453:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -7808,7 +7817,7 @@ tile363:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next365
+	JNE     next455
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7818,7 +7827,7 @@ tile363:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip366
+	JE         else456
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7833,7 +7842,7 @@ tile363:
 	VMASKMOVPD (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip366:
+else456:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7846,7 +7855,7 @@ skip366:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop367:
+loop458:
 	VMASKMOVPD   (DI), Y0, Y7
 	VBROADCASTSD (R10), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -7864,7 +7873,7 @@ loop367:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop367
+	JNZ          loop458
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -7877,11 +7886,11 @@ loop367:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done364
+	JMP          done454
 
-next365:
+next455:
 	CMPQ SI, $0x00000005
-	JNE  next368
+	JNE  next459
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7890,7 +7899,7 @@ next365:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip369
+	JE         else460
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7903,7 +7912,7 @@ next365:
 	VMASKMOVPD (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip369:
+else460:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7916,7 +7925,7 @@ skip369:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop370:
+loop462:
 	VMASKMOVPD   (DI), Y0, Y6
 	VBROADCASTSD (R10), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -7932,7 +7941,7 @@ loop370:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop370
+	JNZ          loop462
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -7943,11 +7952,11 @@ loop370:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done364
+	JMP          done454
 
-next368:
+next459:
 	CMPQ SI, $0x00000004
-	JNE  next371
+	JNE  next463
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -7955,7 +7964,7 @@ next368:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip372
+	JE         else464
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -7966,7 +7975,7 @@ next368:
 	VMASKMOVPD (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip372:
+else464:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -7979,7 +7988,7 @@ skip372:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop373:
+loop466:
 	VMASKMOVPD   (DI), Y0, Y5
 	VBROADCASTSD (R10), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -7993,7 +8002,7 @@ loop373:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop373
+	JNZ          loop466
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
@@ -8002,18 +8011,18 @@ loop373:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done364
+	JMP          done454
 
-next371:
+next463:
 	CMPQ SI, $0x00000003
-	JNE  next374
+	JNE  next467
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip375
+	JE         else468
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -8022,7 +8031,7 @@ next371:
 	VMASKMOVPD (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip375:
+else468:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8033,7 +8042,7 @@ skip375:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop376:
+loop470:
 	VMASKMOVPD   (DI), Y0, Y4
 	VBROADCASTSD (R10), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -8044,28 +8053,28 @@ loop376:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop376
+	JNZ          loop470
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done364
+	JMP          done454
 
-next374:
+next467:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip377
+	JE         else471
 	MOVQ       CX, SI
 	VMASKMOVPD (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPD (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip377:
+else471:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8076,7 +8085,7 @@ skip377:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop378:
+loop473:
 	VMASKMOVPD   (DI), Y0, Y3
 	VBROADCASTSD (R10), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -8085,56 +8094,59 @@ loop378:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop378
+	JNZ          loop473
 	VMASKMOVPD   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPD   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done364:
+done454:
 	TESTQ BX, BX
-	JNZ   tile363
+	JNZ   tile453
 	ADDQ  $0x00000020, AX
 
-done328:
+done408:
 	CMPQ AX, n+72(FP)
-	JL   panel327
+	JL   panel407
 
-done277:
+done347:
 	JMP done1
 
-next276:
+next346:
 	// AVX2, float32
 	CMPQ  m+64(FP), $0x00000001
-	JNE   next380
+	JNE   next475
 	MOVQ  n+72(FP), AX
 	CMPQ  AX, $0x00000400
-	JL    panels381
+	JL    panels476
 	IMULQ k+80(FP), AX
 	CMPQ  AX, $0x00040000
-	JL    panels381
+	JL    panels476
 	MOVQ  c+8(FP), AX
 	MOVQ  a+24(FP), CX
 	MOVQ  b+48(FP), DX
 	MOVQ  k+80(FP), BX
 	CMPB  add+88(FP), $0x00
-	JNE   adding383
-	MOVQ  n+72(FP), SI
-	MOVQ  $0x00000000, DI
-	CMPQ  SI, $0x00000020
-	JL    done385
+	JE    else478
+	JMP   done479
 
-loop384:
+else478:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000020
+	JL   done481
+
+loop480:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x00000020, DI
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGE     loop384
+	JGE     loop480
 
-done385:
+done481:
 	TESTQ      SI, SI
-	JZ         skip386
+	JZ         skip482
 	NEGQ       SI
 	ANDQ       $0x0000001f, SI
 	LEAQ       mask<>+0(SB), R8
@@ -8142,12 +8154,12 @@ done385:
 	VXORPS     Y1, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(DI*1)
 
-skip386:
-adding383:
+skip482:
+done479:
 	CMPQ BX, $0x00000002
-	JL   done388
+	JL   done484
 
-loop387:
+loop483:
 	VBROADCASTSS (CX), Y0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -8159,9 +8171,9 @@ loop387:
 	MOVQ         n+72(FP), R8
 	MOVQ         $0x00000000, R9
 	CMPQ         R8, $0x00000040
-	JL           done390
+	JL           done486
 
-loop389:
+loop485:
 	VMOVUPS     (AX)(R9*1), Y2
 	VMOVUPS     32(AX)(R9*1), Y3
 	VMOVUPS     (SI)(R9*1), Y4
@@ -8181,13 +8193,13 @@ loop389:
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x00000040, R8
 	CMPQ        R8, $0x00000040
-	JGE         loop389
+	JGE         loop485
 
-done390:
+done486:
 	CMPQ R8, $0x00000020
-	JL   done392
+	JL   done488
 
-loop391:
+loop487:
 	VMOVUPS     (AX)(R9*1), Y2
 	VMOVUPS     (SI)(R9*1), Y3
 	VMOVAPS     Y2, Y2
@@ -8199,11 +8211,11 @@ loop391:
 	ADDQ        $0x00000020, R9
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop391
+	JGE         loop487
 
-done392:
+done488:
 	TESTQ       R8, R8
-	JZ          skip393
+	JZ          skip489
 	NEGQ        R8
 	ANDQ        $0x0000001f, R8
 	LEAQ        mask<>+0(SB), R10
@@ -8217,16 +8229,16 @@ done392:
 	VFMADD231PS Y0, Y1, Y3
 	VMASKMOVPS  Y3, Y2, (AX)(R9*1)
 
-skip393:
+skip489:
 	SUBQ $0x00000002, BX
 	CMPQ BX, $0x00000002
-	JGE  loop387
+	JGE  loop483
 
-done388:
+done484:
 	CMPQ BX, $0x00000001
-	JL   done395
+	JL   done491
 
-loop394:
+loop490:
 	VBROADCASTSS (CX), Y0
 	MOVQ         DX, SI
 	ADDQ         ap+40(FP), CX
@@ -8234,9 +8246,9 @@ loop394:
 	MOVQ         n+72(FP), DI
 	MOVQ         $0x00000000, R8
 	CMPQ         DI, $0x00000040
-	JL           done397
+	JL           done493
 
-loop396:
+loop492:
 	VMOVUPS     (AX)(R8*1), Y1
 	VMOVUPS     32(AX)(R8*1), Y2
 	VMOVUPS     (SI)(R8*1), Y3
@@ -8250,13 +8262,13 @@ loop396:
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x00000040, DI
 	CMPQ        DI, $0x00000040
-	JGE         loop396
+	JGE         loop492
 
-done397:
+done493:
 	CMPQ DI, $0x00000020
-	JL   done399
+	JL   done495
 
-loop398:
+loop494:
 	VMOVUPS     (AX)(R8*1), Y1
 	VMOVUPS     (SI)(R8*1), Y2
 	VMOVAPS     Y1, Y1
@@ -8265,11 +8277,11 @@ loop398:
 	ADDQ        $0x00000020, R8
 	SUBQ        $0x00000020, DI
 	CMPQ        DI, $0x00000020
-	JGE         loop398
+	JGE         loop494
 
-done399:
+done495:
 	TESTQ       DI, DI
-	JZ          skip400
+	JZ          skip496
 	NEGQ        DI
 	ANDQ        $0x0000001f, DI
 	LEAQ        mask<>+0(SB), R9
@@ -8280,18 +8292,18 @@ done399:
 	VFMADD231PS Y3, Y0, Y2
 	VMASKMOVPS  Y2, Y1, (AX)(R8*1)
 
-skip400:
+skip496:
 	SUBQ $0x00000001, BX
 	CMPQ BX, $0x00000001
-	JGE  loop394
+	JGE  loop490
 
-done395:
-	JMP done382
+done491:
+	JMP done477
 
-panels381:
+panels476:
 	MOVQ $0x00000000, AX
 
-panel401:
+panel497:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000100, DX
@@ -8305,7 +8317,7 @@ panel401:
 	CMPQ    DX, $0x00000100
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000009
-	JNE     next403
+	JNE     next499
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
@@ -8320,7 +8332,7 @@ panel401:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip404
+	JE      else500
 	MOVQ    CX, BX
 	VMOVUPS (BX), Y0
 	VMOVUPS 32(BX), Y1
@@ -8332,7 +8344,7 @@ panel401:
 	VMOVUPS 224(BX), Y7
 	ADDQ    ldc+16(FP), BX
 
-skip404:
+else500:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8343,7 +8355,7 @@ skip404:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop405:
+loop502:
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  (SI), Y8, Y0
 	VFMADD231PS  32(SI), Y8, Y1
@@ -8356,7 +8368,7 @@ loop405:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop405
+	JNZ          loop502
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	VMOVUPS      Y2, 64(CX)
@@ -8367,11 +8379,11 @@ loop405:
 	VMOVUPS      Y7, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done402
+	JMP          done498
 
-next403:
+next499:
 	CMPQ    CX, $0x00000008
-	JNE     next406
+	JNE     next503
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8391,7 +8403,7 @@ next403:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip407
+	JE         else504
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -8403,7 +8415,7 @@ next403:
 	VMASKMOVPS 224(BX), Y0, Y8
 	ADDQ       ldc+16(FP), BX
 
-skip407:
+else504:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8414,7 +8426,7 @@ skip407:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop408:
+loop506:
 	VMASKMOVPS   224(SI), Y0, Y9
 	VBROADCASTSS (R9), Y10
 	VFMADD231PS  (SI), Y10, Y1
@@ -8428,7 +8440,7 @@ loop408:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop408
+	JNZ          loop506
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -8439,11 +8451,11 @@ loop408:
 	VMASKMOVPS   Y8, Y0, 224(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000100, AX
-	JMP          done402
+	JMP          done498
 
-next406:
+next503:
 	CMPQ    CX, $0x00000007
-	JNE     next409
+	JNE     next507
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8462,7 +8474,7 @@ next406:
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
 	CMPB       add+88(FP), $0x00
-	JE         skip410
+	JE         else508
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -8473,7 +8485,7 @@ next406:
 	VMASKMOVPS 192(BX), Y0, Y7
 	ADDQ       ldc+16(FP), BX
 
-skip410:
+else508:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8484,7 +8496,7 @@ skip410:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop411:
+loop510:
 	VMASKMOVPS   192(SI), Y0, Y8
 	VBROADCASTSS (R9), Y9
 	VFMADD231PS  (SI), Y9, Y1
@@ -8497,7 +8509,7 @@ loop411:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop411
+	JNZ          loop510
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -8507,11 +8519,11 @@ loop411:
 	VMASKMOVPS   Y7, Y0, 192(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000e0, AX
-	JMP          done402
+	JMP          done498
 
-next409:
+next507:
 	CMPQ    CX, $0x00000006
-	JNE     next412
+	JNE     next511
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8529,7 +8541,7 @@ next409:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip413
+	JE         else512
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -8539,7 +8551,7 @@ next409:
 	VMASKMOVPS 160(BX), Y0, Y6
 	ADDQ       ldc+16(FP), BX
 
-skip413:
+else512:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8550,7 +8562,7 @@ skip413:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop414:
+loop514:
 	VMASKMOVPS   160(SI), Y0, Y7
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  (SI), Y8, Y1
@@ -8562,7 +8574,7 @@ loop414:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop414
+	JNZ          loop514
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -8571,11 +8583,11 @@ loop414:
 	VMASKMOVPS   Y6, Y0, 160(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000c0, AX
-	JMP          done402
+	JMP          done498
 
-next412:
+next511:
 	CMPQ    CX, $0x00000005
-	JNE     next415
+	JNE     next515
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8592,7 +8604,7 @@ next412:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip416
+	JE         else516
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -8601,7 +8613,7 @@ next412:
 	VMASKMOVPS 128(BX), Y0, Y5
 	ADDQ       ldc+16(FP), BX
 
-skip416:
+else516:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8612,7 +8624,7 @@ skip416:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop417:
+loop518:
 	VMASKMOVPS   128(SI), Y0, Y6
 	VBROADCASTSS (R9), Y7
 	VFMADD231PS  (SI), Y7, Y1
@@ -8623,7 +8635,7 @@ loop417:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop417
+	JNZ          loop518
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
@@ -8631,11 +8643,11 @@ loop417:
 	VMASKMOVPS   Y5, Y0, 128(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x000000a0, AX
-	JMP          done402
+	JMP          done498
 
-next415:
+next515:
 	CMPQ    CX, $0x00000004
-	JNE     next418
+	JNE     next519
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8651,7 +8663,7 @@ next415:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip419
+	JE         else520
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
@@ -8659,7 +8671,7 @@ next415:
 	VMASKMOVPS 96(BX), Y0, Y4
 	ADDQ       ldc+16(FP), BX
 
-skip419:
+else520:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8670,7 +8682,7 @@ skip419:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop420:
+loop522:
 	VMASKMOVPS   96(SI), Y0, Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  (SI), Y6, Y1
@@ -8680,18 +8692,18 @@ loop420:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop420
+	JNZ          loop522
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMOVUPS      Y3, 64(CX)
 	VMASKMOVPS   Y4, Y0, 96(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000080, AX
-	JMP          done402
+	JMP          done498
 
-next418:
+next519:
 	CMPQ    CX, $0x00000003
-	JNE     next421
+	JNE     next523
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8706,14 +8718,14 @@ next418:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip422
+	JE         else524
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMOVUPS    32(BX), Y2
 	VMASKMOVPS 64(BX), Y0, Y3
 	ADDQ       ldc+16(FP), BX
 
-skip422:
+else524:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8724,7 +8736,7 @@ skip422:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop423:
+loop526:
 	VMASKMOVPS   64(SI), Y0, Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  (SI), Y5, Y1
@@ -8733,17 +8745,17 @@ loop423:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop423
+	JNZ          loop526
 	VMOVUPS      Y1, (CX)
 	VMOVUPS      Y2, 32(CX)
 	VMASKMOVPS   Y3, Y0, 64(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000060, AX
-	JMP          done402
+	JMP          done498
 
-next421:
+next523:
 	CMPQ    CX, $0x00000002
-	JNE     next424
+	JNE     next527
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8757,13 +8769,13 @@ next421:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip425
+	JE         else528
 	MOVQ       CX, BX
 	VMOVUPS    (BX), Y1
 	VMASKMOVPS 32(BX), Y0, Y2
 	ADDQ       ldc+16(FP), BX
 
-skip425:
+else528:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8774,7 +8786,7 @@ skip425:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop426:
+loop530:
 	VMASKMOVPS   32(SI), Y0, Y3
 	VBROADCASTSS (R9), Y4
 	VFMADD231PS  (SI), Y4, Y1
@@ -8782,14 +8794,14 @@ loop426:
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop426
+	JNZ          loop530
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000040, AX
-	JMP          done402
+	JMP          done498
 
-next424:
+next527:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -8802,12 +8814,12 @@ next424:
 	// 1 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	CMPB       add+88(FP), $0x00
-	JE         skip427
+	JE         else531
 	MOVQ       CX, BX
 	VMASKMOVPS (BX), Y0, Y1
 	ADDQ       ldc+16(FP), BX
 
-skip427:
+else531:
 	MOVQ ap+40(FP), BX
 	MOVQ b+48(FP), SI
 	MOVQ ldb+56(FP), DI
@@ -8818,29 +8830,29 @@ skip427:
 	ADDQ R8, DX
 	MOVQ k+80(FP), DX
 
-loop428:
+loop533:
 	VMASKMOVPS   (SI), Y0, Y2
 	VBROADCASTSS (R9), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         BX, R9
 	ADDQ         DI, SI
 	DECQ         DX
-	JNZ          loop428
+	JNZ          loop533
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	ADDQ         $0x00000020, AX
 
-done402:
+done498:
 	CMPQ AX, n+72(FP)
-	JL   panel401
+	JL   panel497
 
-done382:
-	JMP done379
+done477:
+	JMP done474
 
-next380:
+next475:
 	MOVQ $0x00000000, AX
 
-panel429:
+panel534:
 	MOVQ    n+72(FP), CX
 	SUBQ    AX, CX
 	MOVQ    $0x00000040, DX
@@ -8851,13 +8863,13 @@ panel429:
 	CMPQ    DX, $0x00000040
 	SBBQ    $-1, CX
 	CMPQ    CX, $0x00000003
-	JNE     next431
+	JNE     next536
 	MOVQ    c+8(FP), CX
 	MOVQ    a+24(FP), DX
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile432:
+tile537:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -8867,7 +8879,7 @@ tile432:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next434
+	JNE     next539
 
 	// 6 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8883,7 +8895,7 @@ tile432:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	CMPB    add+88(FP), $0x00
-	JE      skip435
+	JE      else540
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8904,7 +8916,7 @@ tile432:
 	VMOVUPS 32(SI), Y11
 	ADDQ    ldc+16(FP), SI
 
-skip435:
+else540:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -8917,7 +8929,7 @@ skip435:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop436:
+loop542:
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VBROADCASTSS (R10), Y14
@@ -8942,7 +8954,7 @@ loop436:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop436
+	JNZ          loop542
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -8961,11 +8973,11 @@ loop436:
 	VMOVUPS      Y10, (CX)
 	VMOVUPS      Y11, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done433
+	JMP          done538
 
-next434:
+next539:
 	CMPQ SI, $0x00000005
-	JNE  next437
+	JNE  next543
 
 	// 5 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -8979,7 +8991,7 @@ next434:
 	VXORPS  Y8, Y8, Y8
 	VXORPS  Y9, Y9, Y9
 	CMPB    add+88(FP), $0x00
-	JE      skip438
+	JE      else544
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -8997,7 +9009,7 @@ next434:
 	VMOVUPS 32(SI), Y9
 	ADDQ    ldc+16(FP), SI
 
-skip438:
+else544:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9010,7 +9022,7 @@ skip438:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop439:
+loop546:
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
 	VBROADCASTSS (R10), Y12
@@ -9032,7 +9044,7 @@ loop439:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop439
+	JNZ          loop546
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9048,11 +9060,11 @@ loop439:
 	VMOVUPS      Y8, (CX)
 	VMOVUPS      Y9, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done433
+	JMP          done538
 
-next437:
+next543:
 	CMPQ SI, $0x00000004
-	JNE  next440
+	JNE  next547
 
 	// 4 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -9064,7 +9076,7 @@ next437:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	CMPB    add+88(FP), $0x00
-	JE      skip441
+	JE      else548
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -9079,7 +9091,7 @@ next437:
 	VMOVUPS 32(SI), Y7
 	ADDQ    ldc+16(FP), SI
 
-skip441:
+else548:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9092,7 +9104,7 @@ skip441:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop442:
+loop550:
 	VMOVUPS      (DI), Y8
 	VMOVUPS      32(DI), Y9
 	VBROADCASTSS (R10), Y10
@@ -9111,7 +9123,7 @@ loop442:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop442
+	JNZ          loop550
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9124,11 +9136,11 @@ loop442:
 	VMOVUPS      Y6, (CX)
 	VMOVUPS      Y7, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done433
+	JMP          done538
 
-next440:
+next547:
 	CMPQ SI, $0x00000003
-	JNE  next443
+	JNE  next551
 
 	// 3 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
@@ -9138,7 +9150,7 @@ next440:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	CMPB    add+88(FP), $0x00
-	JE      skip444
+	JE      else552
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -9150,7 +9162,7 @@ next440:
 	VMOVUPS 32(SI), Y5
 	ADDQ    ldc+16(FP), SI
 
-skip444:
+else552:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9161,7 +9173,7 @@ skip444:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop445:
+loop554:
 	VMOVUPS      (DI), Y6
 	VMOVUPS      32(DI), Y7
 	VBROADCASTSS (R10), Y8
@@ -9176,7 +9188,7 @@ loop445:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop445
+	JNZ          loop554
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9186,16 +9198,16 @@ loop445:
 	VMOVUPS      Y4, (CX)
 	VMOVUPS      Y5, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done433
+	JMP          done538
 
-next443:
+next551:
 	// 2 rows by 2 vectors
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	CMPB    add+88(FP), $0x00
-	JE      skip446
+	JE      else555
 	MOVQ    CX, SI
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
@@ -9204,7 +9216,7 @@ next443:
 	VMOVUPS 32(SI), Y3
 	ADDQ    ldc+16(FP), SI
 
-skip446:
+else555:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9215,7 +9227,7 @@ skip446:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop447:
+loop557:
 	VMOVUPS      (DI), Y4
 	VMOVUPS      32(DI), Y5
 	VBROADCASTSS (R10), Y6
@@ -9227,7 +9239,7 @@ loop447:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop447
+	JNZ          loop557
 	VMOVUPS      Y0, (CX)
 	VMOVUPS      Y1, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9235,15 +9247,15 @@ loop447:
 	VMOVUPS      Y3, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done433:
+done538:
 	TESTQ BX, BX
-	JNZ   tile432
+	JNZ   tile537
 	ADDQ  $0x00000040, AX
-	JMP   done430
+	JMP   done535
 
-next431:
+next536:
 	CMPQ    CX, $0x00000002
-	JNE     next448
+	JNE     next558
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -9254,7 +9266,7 @@ next431:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile449:
+tile559:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -9264,7 +9276,7 @@ tile449:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next451
+	JNE     next561
 
 	// 6 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9280,7 +9292,7 @@ tile449:
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
 	CMPB       add+88(FP), $0x00
-	JE         skip452
+	JE         else562
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -9301,7 +9313,7 @@ tile449:
 	VMASKMOVPS 32(SI), Y0, Y12
 	ADDQ       ldc+16(FP), SI
 
-skip452:
+else562:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9314,7 +9326,7 @@ skip452:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop453:
+loop564:
 	VMOVUPS      (DI), Y13
 	VMASKMOVPS   32(DI), Y0, Y14
 	VBROADCASTSS (R10), Y15
@@ -9339,7 +9351,7 @@ loop453:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop453
+	JNZ          loop564
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9358,11 +9370,11 @@ loop453:
 	VMOVUPS      Y11, (CX)
 	VMASKMOVPS   Y12, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done450
+	JMP          done560
 
-next451:
+next561:
 	CMPQ SI, $0x00000005
-	JNE  next454
+	JNE  next565
 
 	// 5 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9376,7 +9388,7 @@ next451:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	CMPB       add+88(FP), $0x00
-	JE         skip455
+	JE         else566
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -9394,7 +9406,7 @@ next451:
 	VMASKMOVPS 32(SI), Y0, Y10
 	ADDQ       ldc+16(FP), SI
 
-skip455:
+else566:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9407,7 +9419,7 @@ skip455:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop456:
+loop568:
 	VMOVUPS      (DI), Y11
 	VMASKMOVPS   32(DI), Y0, Y12
 	VBROADCASTSS (R10), Y13
@@ -9429,7 +9441,7 @@ loop456:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop456
+	JNZ          loop568
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9445,11 +9457,11 @@ loop456:
 	VMOVUPS      Y9, (CX)
 	VMASKMOVPS   Y10, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done450
+	JMP          done560
 
-next454:
+next565:
 	CMPQ SI, $0x00000004
-	JNE  next457
+	JNE  next569
 
 	// 4 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9461,7 +9473,7 @@ next454:
 	VXORPS     Y7, Y7, Y7
 	VXORPS     Y8, Y8, Y8
 	CMPB       add+88(FP), $0x00
-	JE         skip458
+	JE         else570
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -9476,7 +9488,7 @@ next454:
 	VMASKMOVPS 32(SI), Y0, Y8
 	ADDQ       ldc+16(FP), SI
 
-skip458:
+else570:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9489,7 +9501,7 @@ skip458:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop459:
+loop572:
 	VMOVUPS      (DI), Y9
 	VMASKMOVPS   32(DI), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -9508,7 +9520,7 @@ loop459:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop459
+	JNZ          loop572
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9521,11 +9533,11 @@ loop459:
 	VMOVUPS      Y7, (CX)
 	VMASKMOVPS   Y8, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done450
+	JMP          done560
 
-next457:
+next569:
 	CMPQ SI, $0x00000003
-	JNE  next460
+	JNE  next573
 
 	// 3 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9535,7 +9547,7 @@ next457:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip461
+	JE         else574
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -9547,7 +9559,7 @@ next457:
 	VMASKMOVPS 32(SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip461:
+else574:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9558,7 +9570,7 @@ skip461:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop462:
+loop576:
 	VMOVUPS      (DI), Y7
 	VMASKMOVPS   32(DI), Y0, Y8
 	VBROADCASTSS (R10), Y9
@@ -9573,7 +9585,7 @@ loop462:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop462
+	JNZ          loop576
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9583,16 +9595,16 @@ loop462:
 	VMOVUPS      Y5, (CX)
 	VMASKMOVPS   Y6, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done450
+	JMP          done560
 
-next460:
+next573:
 	// 2 rows by 2 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip463
+	JE         else577
 	MOVQ       CX, SI
 	VMOVUPS    (SI), Y1
 	VMASKMOVPS 32(SI), Y0, Y2
@@ -9601,7 +9613,7 @@ next460:
 	VMASKMOVPS 32(SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip463:
+else577:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9612,7 +9624,7 @@ skip463:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop464:
+loop579:
 	VMOVUPS      (DI), Y5
 	VMASKMOVPS   32(DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
@@ -9624,7 +9636,7 @@ loop464:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop464
+	JNZ          loop579
 	VMOVUPS      Y1, (CX)
 	VMASKMOVPS   Y2, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
@@ -9632,13 +9644,13 @@ loop464:
 	VMASKMOVPS   Y4, Y0, 32(CX)
 	ADDQ         ldc+16(FP), CX
 
-done450:
+done560:
 	TESTQ BX, BX
-	JNZ   tile449
+	JNZ   tile559
 	ADDQ  $0x00000040, AX
-	JMP   done430
+	JMP   done535
 
-next448:
+next558:
 	MOVQ    DX, CX
 	NEGQ    CX
 	ANDQ    $0x0000001f, CX
@@ -9649,7 +9661,7 @@ next448:
 	ADDQ    AX, CX
 	MOVQ    m+64(FP), BX
 
-tile465:
+tile580:
 	MOVQ    BX, SI
 	MOVQ    $0x00000006, DI
 	MOVQ    $0x00000004, R8
@@ -9659,7 +9671,7 @@ tile465:
 	CMOVQGT DI, SI
 	SUBQ    SI, BX
 	CMPQ    SI, $0x00000006
-	JNE     next467
+	JNE     next582
 
 	// 6 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9669,7 +9681,7 @@ tile465:
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	CMPB       add+88(FP), $0x00
-	JE         skip468
+	JE         else583
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9684,7 +9696,7 @@ tile465:
 	VMASKMOVPS (SI), Y0, Y6
 	ADDQ       ldc+16(FP), SI
 
-skip468:
+else583:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9697,7 +9709,7 @@ skip468:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop469:
+loop585:
 	VMASKMOVPS   (DI), Y0, Y7
 	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -9715,7 +9727,7 @@ loop469:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop469
+	JNZ          loop585
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -9728,11 +9740,11 @@ loop469:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y6, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done466
+	JMP          done581
 
-next467:
+next582:
 	CMPQ SI, $0x00000005
-	JNE  next470
+	JNE  next586
 
 	// 5 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9741,7 +9753,7 @@ next467:
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	CMPB       add+88(FP), $0x00
-	JE         skip471
+	JE         else587
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9754,7 +9766,7 @@ next467:
 	VMASKMOVPS (SI), Y0, Y5
 	ADDQ       ldc+16(FP), SI
 
-skip471:
+else587:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9767,7 +9779,7 @@ skip471:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop472:
+loop589:
 	VMASKMOVPS   (DI), Y0, Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -9783,7 +9795,7 @@ loop472:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop472
+	JNZ          loop589
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -9794,11 +9806,11 @@ loop472:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y5, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done466
+	JMP          done581
 
-next470:
+next586:
 	CMPQ SI, $0x00000004
-	JNE  next473
+	JNE  next590
 
 	// 4 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
@@ -9806,7 +9818,7 @@ next470:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	CMPB       add+88(FP), $0x00
-	JE         skip474
+	JE         else591
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9817,7 +9829,7 @@ next470:
 	VMASKMOVPS (SI), Y0, Y4
 	ADDQ       ldc+16(FP), SI
 
-skip474:
+else591:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9830,7 +9842,7 @@ skip474:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R12
 
-loop475:
+loop593:
 	VMASKMOVPS   (DI), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -9844,7 +9856,7 @@ loop475:
 	ADDQ         SI, R11
 	ADDQ         R8, DI
 	DECQ         R12
-	JNZ          loop475
+	JNZ          loop593
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
@@ -9853,18 +9865,18 @@ loop475:
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y4, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done466
+	JMP          done581
 
-next473:
+next590:
 	CMPQ SI, $0x00000003
-	JNE  next476
+	JNE  next594
 
 	// 3 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	CMPB       add+88(FP), $0x00
-	JE         skip477
+	JE         else595
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
@@ -9873,7 +9885,7 @@ next473:
 	VMASKMOVPS (SI), Y0, Y3
 	ADDQ       ldc+16(FP), SI
 
-skip477:
+else595:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9884,7 +9896,7 @@ skip477:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop478:
+loop597:
 	VMASKMOVPS   (DI), Y0, Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -9895,28 +9907,28 @@ loop478:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop478
+	JNZ          loop597
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y3, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
-	JMP          done466
+	JMP          done581
 
-next476:
+next594:
 	// 2 rows by 1 vectors
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	CMPB       add+88(FP), $0x00
-	JE         skip479
+	JE         else598
 	MOVQ       CX, SI
 	VMASKMOVPS (SI), Y0, Y1
 	ADDQ       ldc+16(FP), SI
 	VMASKMOVPS (SI), Y0, Y2
 	ADDQ       ldc+16(FP), SI
 
-skip479:
+else598:
 	MOVQ ap+40(FP), SI
 	MOVQ b+48(FP), DI
 	MOVQ ldb+56(FP), R8
@@ -9927,7 +9939,7 @@ skip479:
 	ADDQ R9, DX
 	MOVQ k+80(FP), R11
 
-loop480:
+loop600:
 	VMASKMOVPS   (DI), Y0, Y3
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -9936,22 +9948,22 @@ loop480:
 	ADDQ         SI, R10
 	ADDQ         R8, DI
 	DECQ         R11
-	JNZ          loop480
+	JNZ          loop600
 	VMASKMOVPS   Y1, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 	VMASKMOVPS   Y2, Y0, (CX)
 	ADDQ         ldc+16(FP), CX
 
-done466:
+done581:
 	TESTQ BX, BX
-	JNZ   tile465
+	JNZ   tile580
 	ADDQ  $0x00000020, AX
 
-done430:
+done535:
 	CMPQ AX, n+72(FP)
-	JL   panel429
+	JL   panel534
 
-done379:
+done474:
 done1:
 	VZEROUPPER
 	RET
@@ -10069,11 +10081,11 @@ done7:
 	VSHUFF64X2 $0xdd, Z3, Z1, Z1
 	VADDPD     Z1, Z2, Z2
 	CMPB       add+80(FP), $0x00
-	JE         skip8
+	JE         else8
 	VMOVUPS    (SI), Z1
 	VADDPD     Z1, Z2, Z2
 
-skip8:
+else8:
 	VMOVUPS Z2, (SI)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, R9
@@ -10082,9 +10094,9 @@ skip8:
 
 done5:
 	CMPQ R9, $0x00000004
-	JL   done10
+	JL   done11
 
-loop9:
+loop10:
 	MOVQ      DI, R10
 	LEAQ      (R10)(R8*2), R11
 	ADDQ      R8, R11
@@ -10102,9 +10114,9 @@ loop9:
 	VMULPD    Z0, Z4, Z4
 	MOVQ      DX, R12
 	CMPQ      R12, $0x00000040
-	JL        done12
+	JL        done13
 
-loop11:
+loop12:
 	ADDQ        $-64, R10
 	ADDQ        $-64, R11
 	VMOVUPS     -64(CX)(R12*1), Z5
@@ -10114,9 +10126,9 @@ loop11:
 	VFMADD231PD (R11), Z5, Z4
 	SUBQ        $0x00000040, R12
 	CMPQ        R12, $0x00000040
-	JGE         loop11
+	JGE         loop12
 
-done12:
+done13:
 	VUNPCKLPD  Z2, Z1, Z5
 	VUNPCKHPD  Z2, Z1, Z1
 	VUNPCKLPD  Z4, Z3, Z2
@@ -10130,22 +10142,22 @@ done12:
 	VSHUFF64X2 $0xdd, Z1, Z1, Z1
 	VADDPD     Z1, Z2, Z2
 	CMPB       add+80(FP), $0x00
-	JE         skip13
+	JE         else14
 	VMOVUPS    (SI), Y1
 	VADDPD     Y1, Y2, Y2
 
-skip13:
+else14:
 	VMOVUPS Y2, (SI)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000004, R9
 	CMPQ    R9, $0x00000004
-	JGE     loop9
+	JGE     loop10
 
-done10:
+done11:
 	CMPQ R9, $0x00000002
-	JL   done15
+	JL   done17
 
-loop14:
+loop16:
 	MOVQ      DI, R10
 	LEAQ      (R10)(R8*1), DI
 	ADDQ      R8, DI
@@ -10156,18 +10168,18 @@ loop14:
 	VMULPD    Z0, Z2, Z2
 	MOVQ      DX, R11
 	CMPQ      R11, $0x00000040
-	JL        done17
+	JL        done19
 
-loop16:
+loop18:
 	ADDQ        $-64, R10
 	VMOVUPS     -64(CX)(R11*1), Z3
 	VFMADD231PD (R10), Z3, Z1
 	VFMADD231PD (R10)(R8*1), Z3, Z2
 	SUBQ        $0x00000040, R11
 	CMPQ        R11, $0x00000040
-	JGE         loop16
+	JGE         loop18
 
-done17:
+done19:
 	VUNPCKLPD  Z2, Z1, Z3
 	VUNPCKHPD  Z2, Z1, Z1
 	VADDPD     Z1, Z3, Z3
@@ -10178,22 +10190,22 @@ done17:
 	VSHUFF64X2 $0xdd, Z1, Z1, Z1
 	VADDPD     Z1, Z2, Z2
 	CMPB       add+80(FP), $0x00
-	JE         skip18
+	JE         else20
 	VMOVUPS    (SI), X1
 	VADDPD     X1, X2, X2
 
-skip18:
+else20:
 	VMOVUPS X2, (SI)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000002, R9
 	CMPQ    R9, $0x00000002
-	JGE     loop14
+	JGE     loop16
 
-done15:
+done17:
 	CMPQ R9, $0x00000001
-	JL   done20
+	JL   done23
 
-loop19:
+loop22:
 	MOVQ      DI, R10
 	LEAQ      (R10), DI
 	ADDQ      R8, DI
@@ -10202,17 +10214,17 @@ loop19:
 	VMULPD    Z0, Z1, Z1
 	MOVQ      DX, R11
 	CMPQ      R11, $0x00000040
-	JL        done22
+	JL        done25
 
-loop21:
+loop24:
 	ADDQ        $-64, R10
 	VMOVUPS     -64(CX)(R11*1), Z2
 	VFMADD231PD (R10), Z2, Z1
 	SUBQ        $0x00000040, R11
 	CMPQ        R11, $0x00000040
-	JGE         loop21
+	JGE         loop24
 
-done22:
+done25:
 	VUNPCKLPD  Z1, Z1, Z2
 	VUNPCKHPD  Z1, Z1, Z1
 	VADDPD     Z1, Z2, Z2
@@ -10223,18 +10235,18 @@ done22:
 	VSHUFF64X2 $0xdd, Z1, Z1, Z1
 	VADDPD     Z1, Z2, Z2
 	CMPB       add+80(FP), $0x00
-	JE         skip23
+	JE         else26
 	VMOVSD     (SI), X1
 	VADDPD     X1, X2, X2
 
-skip23:
+else26:
 	VMOVSD X2, (SI)
 	ADDQ   $0x00000008, SI
 	SUBQ   $0x00000001, R9
 	CMPQ   R9, $0x00000001
-	JGE    loop19
+	JGE    loop22
 
-done20:
+done23:
 	ADDQ ldc+16(FP), AX
 	ADDQ lda+32(FP), CX
 	DECQ BX
@@ -10243,7 +10255,7 @@ done20:
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next24
+	JNE  next28
 
 	// AVX-512, float32
 	MOVQ  c+8(FP), AX
@@ -10261,16 +10273,16 @@ next2:
 	ANDQ  $-64, DX
 	MOVQ  m+56(FP), BX
 
-loop25:
+loop29:
 	MOVQ      AX, SI
 	MOVQ      b+40(FP), DI
 	MOVQ      ldb+48(FP), R8
 	MOVQ      n+64(FP), R9
 	VMOVUPS.Z (CX)(DX*1), K1, Z0
 	CMPQ      R9, $0x00000008
-	JL        done27
+	JL        done31
 
-loop26:
+loop30:
 	MOVQ      DI, R10
 	LEAQ      (R10)(R8*2), R11
 	ADDQ      R8, R11
@@ -10299,9 +10311,9 @@ loop26:
 	VMULPS    Z0, Z8, Z8
 	MOVQ      DX, R13
 	CMPQ      R13, $0x00000040
-	JL        done29
+	JL        done33
 
-loop28:
+loop32:
 	ADDQ        $-64, R10
 	ADDQ        $-64, R11
 	ADDQ        $-64, R12
@@ -10316,9 +10328,9 @@ loop28:
 	VFMADD231PS (R12)(R8*1), Z9, Z8
 	SUBQ        $0x00000040, R13
 	CMPQ        R13, $0x00000040
-	JGE         loop28
+	JGE         loop32
 
-done29:
+done33:
 	VSHUFPS    $0x88, Z2, Z1, Z9
 	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z3, Z2
@@ -10344,22 +10356,22 @@ done29:
 	VSHUFF64X2 $0xdd, Z2, Z2, Z2
 	VADDPS     Z2, Z1, Z1
 	CMPB       add+80(FP), $0x00
-	JE         skip30
+	JE         else34
 	VMOVUPS    (SI), Y2
 	VADDPS     Y2, Y1, Y1
 
-skip30:
+else34:
 	VMOVUPS Y1, (SI)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000008, R9
 	CMPQ    R9, $0x00000008
-	JGE     loop26
+	JGE     loop30
 
-done27:
+done31:
 	CMPQ R9, $0x00000004
-	JL   done32
+	JL   done37
 
-loop31:
+loop36:
 	MOVQ      DI, R10
 	LEAQ      (R10)(R8*2), R11
 	ADDQ      R8, R11
@@ -10377,9 +10389,9 @@ loop31:
 	VMULPS    Z0, Z4, Z4
 	MOVQ      DX, R12
 	CMPQ      R12, $0x00000040
-	JL        done34
+	JL        done39
 
-loop33:
+loop38:
 	ADDQ        $-64, R10
 	ADDQ        $-64, R11
 	VMOVUPS     -64(CX)(R12*1), Z5
@@ -10389,9 +10401,9 @@ loop33:
 	VFMADD231PS (R11), Z5, Z4
 	SUBQ        $0x00000040, R12
 	CMPQ        R12, $0x00000040
-	JGE         loop33
+	JGE         loop38
 
-done34:
+done39:
 	VSHUFPS    $0x88, Z2, Z1, Z5
 	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z3, Z2
@@ -10408,22 +10420,22 @@ done34:
 	VSHUFF64X2 $0xdd, Z2, Z2, Z2
 	VADDPS     Z2, Z1, Z1
 	CMPB       add+80(FP), $0x00
-	JE         skip35
+	JE         else40
 	VMOVUPS    (SI), X2
 	VADDPS     X2, X1, X1
 
-skip35:
+else40:
 	VMOVUPS X1, (SI)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000004, R9
 	CMPQ    R9, $0x00000004
-	JGE     loop31
+	JGE     loop36
 
-done32:
+done37:
 	CMPQ R9, $0x00000002
-	JL   done37
+	JL   done43
 
-loop36:
+loop42:
 	MOVQ      DI, R10
 	LEAQ      (R10)(R8*1), DI
 	ADDQ      R8, DI
@@ -10434,18 +10446,18 @@ loop36:
 	VMULPS    Z0, Z2, Z2
 	MOVQ      DX, R11
 	CMPQ      R11, $0x00000040
-	JL        done39
+	JL        done45
 
-loop38:
+loop44:
 	ADDQ        $-64, R10
 	VMOVUPS     -64(CX)(R11*1), Z3
 	VFMADD231PS (R10), Z3, Z1
 	VFMADD231PS (R10)(R8*1), Z3, Z2
 	SUBQ        $0x00000040, R11
 	CMPQ        R11, $0x00000040
-	JGE         loop38
+	JGE         loop44
 
-done39:
+done45:
 	VSHUFPS    $0x88, Z2, Z1, Z3
 	VSHUFPS    $0xdd, Z2, Z1, Z1
 	VADDPS     Z1, Z3, Z3
@@ -10459,22 +10471,22 @@ done39:
 	VSHUFF64X2 $0xdd, Z2, Z2, Z2
 	VADDPS     Z2, Z1, Z1
 	CMPB       add+80(FP), $0x00
-	JE         skip40
+	JE         else46
 	VMOVSD     (SI), X2
 	VADDPS     X2, X1, X1
 
-skip40:
+else46:
 	VMOVSD X1, (SI)
 	ADDQ   $0x00000008, SI
 	SUBQ   $0x00000002, R9
 	CMPQ   R9, $0x00000002
-	JGE    loop36
+	JGE    loop42
 
-done37:
+done43:
 	CMPQ R9, $0x00000001
-	JL   done42
+	JL   done49
 
-loop41:
+loop48:
 	MOVQ      DI, R10
 	LEAQ      (R10), DI
 	ADDQ      R8, DI
@@ -10483,17 +10495,17 @@ loop41:
 	VMULPS    Z0, Z1, Z1
 	MOVQ      DX, R11
 	CMPQ      R11, $0x00000040
-	JL        done44
+	JL        done51
 
-loop43:
+loop50:
 	ADDQ        $-64, R10
 	VMOVUPS     -64(CX)(R11*1), Z2
 	VFMADD231PS (R10), Z2, Z1
 	SUBQ        $0x00000040, R11
 	CMPQ        R11, $0x00000040
-	JGE         loop43
+	JGE         loop50
 
-done44:
+done51:
 	VSHUFPS    $0x88, Z1, Z1, Z2
 	VSHUFPS    $0xdd, Z1, Z1, Z1
 	VADDPS     Z1, Z2, Z2
@@ -10507,27 +10519,27 @@ done44:
 	VSHUFF64X2 $0xdd, Z2, Z2, Z2
 	VADDPS     Z2, Z1, Z1
 	CMPB       add+80(FP), $0x00
-	JE         skip45
+	JE         else52
 	VMOVSS     (SI), X2
 	VADDPS     X2, X1, X1
 
-skip45:
+else52:
 	VMOVSS X1, (SI)
 	ADDQ   $0x00000004, SI
 	SUBQ   $0x00000001, R9
 	CMPQ   R9, $0x00000001
-	JGE    loop41
+	JGE    loop48
 
-done42:
+done49:
 	ADDQ ldc+16(FP), AX
 	ADDQ lda+32(FP), CX
 	DECQ BX
-	JNZ  loop25
+	JNZ  loop29
 	JMP  done1
 
-next24:
+next28:
 	CMPQ AX, $0x00000018
-	JNE  next46
+	JNE  next54
 
 	// AVX2, float64
 	MOVQ    c+8(FP), AX
@@ -10542,16 +10554,16 @@ next24:
 	ANDQ    $-32, DX
 	MOVQ    m+56(FP), BX
 
-loop47:
+loop55:
 	MOVQ       AX, SI
 	MOVQ       b+40(FP), DI
 	MOVQ       ldb+48(FP), R8
 	MOVQ       n+64(FP), R9
 	VMASKMOVPD (CX)(DX*1), Y0, Y1
 	CMPQ       R9, $0x00000008
-	JL         done49
+	JL         done57
 
-loop48:
+loop56:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*2), R11
 	ADDQ       R8, R11
@@ -10580,9 +10592,9 @@ loop48:
 	VMULPD     Y1, Y9, Y9
 	MOVQ       DX, R13
 	CMPQ       R13, $0x00000020
-	JL         done51
+	JL         done59
 
-loop50:
+loop58:
 	ADDQ        $-32, R10
 	ADDQ        $-32, R11
 	ADDQ        $-32, R12
@@ -10597,9 +10609,9 @@ loop50:
 	VFMADD231PD (R12)(R8*1), Y10, Y9
 	SUBQ        $0x00000020, R13
 	CMPQ        R13, $0x00000020
-	JGE         loop50
+	JGE         loop58
 
-done51:
+done59:
 	VUNPCKLPD  Y3, Y2, Y10
 	VUNPCKHPD  Y3, Y2, Y2
 	VUNPCKLPD  Y5, Y4, Y3
@@ -10619,29 +10631,29 @@ done51:
 	VADDPD     Y3, Y2, Y2
 	VADDPD     Y5, Y4, Y4
 	CMPB       add+80(FP), $0x00
-	JE         skip52
+	JE         else60
 	VMOVUPS    (SI), Y3
 	VADDPD     Y3, Y2, Y2
 
-skip52:
+else60:
 	VMOVUPS Y2, (SI)
 	CMPB    add+80(FP), $0x00
-	JE      skip53
+	JE      else62
 	VMOVUPS 32(SI), Y2
 	VADDPD  Y2, Y4, Y4
 
-skip53:
+else62:
 	VMOVUPS Y4, 32(SI)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000008, R9
 	CMPQ    R9, $0x00000008
-	JGE     loop48
+	JGE     loop56
 
-done49:
+done57:
 	CMPQ R9, $0x00000004
-	JL   done55
+	JL   done65
 
-loop54:
+loop64:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*2), R11
 	ADDQ       R8, R11
@@ -10659,9 +10671,9 @@ loop54:
 	VMULPD     Y1, Y5, Y5
 	MOVQ       DX, R12
 	CMPQ       R12, $0x00000020
-	JL         done57
+	JL         done67
 
-loop56:
+loop66:
 	ADDQ        $-32, R10
 	ADDQ        $-32, R11
 	VMOVUPS     -32(CX)(R12*1), Y6
@@ -10671,9 +10683,9 @@ loop56:
 	VFMADD231PD (R11), Y6, Y5
 	SUBQ        $0x00000020, R12
 	CMPQ        R12, $0x00000020
-	JGE         loop56
+	JGE         loop66
 
-done57:
+done67:
 	VUNPCKLPD  Y3, Y2, Y6
 	VUNPCKHPD  Y3, Y2, Y2
 	VUNPCKLPD  Y5, Y4, Y3
@@ -10684,22 +10696,22 @@ done57:
 	VPERM2F128 $0x31, Y3, Y6, Y3
 	VADDPD     Y3, Y2, Y2
 	CMPB       add+80(FP), $0x00
-	JE         skip58
+	JE         else68
 	VMOVUPS    (SI), Y3
 	VADDPD     Y3, Y2, Y2
 
-skip58:
+else68:
 	VMOVUPS Y2, (SI)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000004, R9
 	CMPQ    R9, $0x00000004
-	JGE     loop54
+	JGE     loop64
 
-done55:
+done65:
 	CMPQ R9, $0x00000002
-	JL   done60
+	JL   done71
 
-loop59:
+loop70:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*1), DI
 	ADDQ       R8, DI
@@ -10710,18 +10722,18 @@ loop59:
 	VMULPD     Y1, Y3, Y3
 	MOVQ       DX, R11
 	CMPQ       R11, $0x00000020
-	JL         done62
+	JL         done73
 
-loop61:
+loop72:
 	ADDQ        $-32, R10
 	VMOVUPS     -32(CX)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y2
 	VFMADD231PD (R10)(R8*1), Y4, Y3
 	SUBQ        $0x00000020, R11
 	CMPQ        R11, $0x00000020
-	JGE         loop61
+	JGE         loop72
 
-done62:
+done73:
 	VUNPCKLPD  Y3, Y2, Y4
 	VUNPCKHPD  Y3, Y2, Y2
 	VADDPD     Y2, Y4, Y4
@@ -10729,22 +10741,22 @@ done62:
 	VPERM2F128 $0x31, Y4, Y4, Y3
 	VADDPD     Y3, Y2, Y2
 	CMPB       add+80(FP), $0x00
-	JE         skip63
+	JE         else74
 	VMOVUPS    (SI), X3
 	VADDPD     X3, X2, X2
 
-skip63:
+else74:
 	VMOVUPS X2, (SI)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000002, R9
 	CMPQ    R9, $0x00000002
-	JGE     loop59
+	JGE     loop70
 
-done60:
+done71:
 	CMPQ R9, $0x00000001
-	JL   done65
+	JL   done77
 
-loop64:
+loop76:
 	MOVQ       DI, R10
 	LEAQ       (R10), DI
 	ADDQ       R8, DI
@@ -10753,17 +10765,17 @@ loop64:
 	VMULPD     Y1, Y2, Y2
 	MOVQ       DX, R11
 	CMPQ       R11, $0x00000020
-	JL         done67
+	JL         done79
 
-loop66:
+loop78:
 	ADDQ        $-32, R10
 	VMOVUPS     -32(CX)(R11*1), Y3
 	VFMADD231PD (R10), Y3, Y2
 	SUBQ        $0x00000020, R11
 	CMPQ        R11, $0x00000020
-	JGE         loop66
+	JGE         loop78
 
-done67:
+done79:
 	VUNPCKLPD  Y2, Y2, Y3
 	VUNPCKHPD  Y2, Y2, Y2
 	VADDPD     Y2, Y3, Y3
@@ -10771,25 +10783,25 @@ done67:
 	VPERM2F128 $0x31, Y3, Y3, Y3
 	VADDPD     Y3, Y2, Y2
 	CMPB       add+80(FP), $0x00
-	JE         skip68
+	JE         else80
 	VMOVSD     (SI), X3
 	VADDPD     X3, X2, X2
 
-skip68:
+else80:
 	VMOVSD X2, (SI)
 	ADDQ   $0x00000008, SI
 	SUBQ   $0x00000001, R9
 	CMPQ   R9, $0x00000001
-	JGE    loop64
+	JGE    loop76
 
-done65:
+done77:
 	ADDQ ldc+16(FP), AX
 	ADDQ lda+32(FP), CX
 	DECQ BX
-	JNZ  loop47
+	JNZ  loop55
 	JMP  done1
 
-next46:
+next54:
 	// AVX2, float32
 	MOVQ    c+8(FP), AX
 	MOVQ    a+24(FP), CX
@@ -10803,16 +10815,16 @@ next46:
 	ANDQ    $-32, DX
 	MOVQ    m+56(FP), BX
 
-loop69:
+loop82:
 	MOVQ       AX, SI
 	MOVQ       b+40(FP), DI
 	MOVQ       ldb+48(FP), R8
 	MOVQ       n+64(FP), R9
 	VMASKMOVPS (CX)(DX*1), Y0, Y1
 	CMPQ       R9, $0x00000008
-	JL         done71
+	JL         done84
 
-loop70:
+loop83:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*2), R11
 	ADDQ       R8, R11
@@ -10841,9 +10853,9 @@ loop70:
 	VMULPS     Y1, Y9, Y9
 	MOVQ       DX, R13
 	CMPQ       R13, $0x00000020
-	JL         done73
+	JL         done86
 
-loop72:
+loop85:
 	ADDQ        $-32, R10
 	ADDQ        $-32, R11
 	ADDQ        $-32, R12
@@ -10858,9 +10870,9 @@ loop72:
 	VFMADD231PS (R12)(R8*1), Y10, Y9
 	SUBQ        $0x00000020, R13
 	CMPQ        R13, $0x00000020
-	JGE         loop72
+	JGE         loop85
 
-done73:
+done86:
 	VSHUFPS    $0x88, Y3, Y2, Y10
 	VSHUFPS    $0xdd, Y3, Y2, Y2
 	VSHUFPS    $0x88, Y5, Y4, Y3
@@ -10883,22 +10895,22 @@ done73:
 	VPERM2F128 $0x31, Y4, Y2, Y2
 	VADDPS     Y2, Y3, Y3
 	CMPB       add+80(FP), $0x00
-	JE         skip74
+	JE         else87
 	VMOVUPS    (SI), Y2
 	VADDPS     Y2, Y3, Y3
 
-skip74:
+else87:
 	VMOVUPS Y3, (SI)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000008, R9
 	CMPQ    R9, $0x00000008
-	JGE     loop70
+	JGE     loop83
 
-done71:
+done84:
 	CMPQ R9, $0x00000004
-	JL   done76
+	JL   done90
 
-loop75:
+loop89:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*2), R11
 	ADDQ       R8, R11
@@ -10916,9 +10928,9 @@ loop75:
 	VMULPS     Y1, Y5, Y5
 	MOVQ       DX, R12
 	CMPQ       R12, $0x00000020
-	JL         done78
+	JL         done92
 
-loop77:
+loop91:
 	ADDQ        $-32, R10
 	ADDQ        $-32, R11
 	VMOVUPS     -32(CX)(R12*1), Y6
@@ -10928,9 +10940,9 @@ loop77:
 	VFMADD231PS (R11), Y6, Y5
 	SUBQ        $0x00000020, R12
 	CMPQ        R12, $0x00000020
-	JGE         loop77
+	JGE         loop91
 
-done78:
+done92:
 	VSHUFPS    $0x88, Y3, Y2, Y6
 	VSHUFPS    $0xdd, Y3, Y2, Y2
 	VSHUFPS    $0x88, Y5, Y4, Y3
@@ -10944,22 +10956,22 @@ done78:
 	VPERM2F128 $0x31, Y2, Y2, Y2
 	VADDPS     Y2, Y3, Y3
 	CMPB       add+80(FP), $0x00
-	JE         skip79
+	JE         else93
 	VMOVUPS    (SI), X2
 	VADDPS     X2, X3, X3
 
-skip79:
+else93:
 	VMOVUPS X3, (SI)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000004, R9
 	CMPQ    R9, $0x00000004
-	JGE     loop75
+	JGE     loop89
 
-done76:
+done90:
 	CMPQ R9, $0x00000002
-	JL   done81
+	JL   done96
 
-loop80:
+loop95:
 	MOVQ       DI, R10
 	LEAQ       (R10)(R8*1), DI
 	ADDQ       R8, DI
@@ -10970,18 +10982,18 @@ loop80:
 	VMULPS     Y1, Y3, Y3
 	MOVQ       DX, R11
 	CMPQ       R11, $0x00000020
-	JL         done83
+	JL         done98
 
-loop82:
+loop97:
 	ADDQ        $-32, R10
 	VMOVUPS     -32(CX)(R11*1), Y4
 	VFMADD231PS (R10), Y4, Y2
 	VFMADD231PS (R10)(R8*1), Y4, Y3
 	SUBQ        $0x00000020, R11
 	CMPQ        R11, $0x00000020
-	JGE         loop82
+	JGE         loop97
 
-done83:
+done98:
 	VSHUFPS    $0x88, Y3, Y2, Y4
 	VSHUFPS    $0xdd, Y3, Y2, Y2
 	VADDPS     Y2, Y4, Y4
@@ -10992,22 +11004,22 @@ done83:
 	VPERM2F128 $0x31, Y2, Y2, Y2
 	VADDPS     Y2, Y3, Y3
 	CMPB       add+80(FP), $0x00
-	JE         skip84
+	JE         else99
 	VMOVSD     (SI), X2
 	VADDPS     X2, X3, X3
 
-skip84:
+else99:
 	VMOVSD X3, (SI)
 	ADDQ   $0x00000008, SI
 	SUBQ   $0x00000002, R9
 	CMPQ   R9, $0x00000002
-	JGE    loop80
+	JGE    loop95
 
-done81:
+done96:
 	CMPQ R9, $0x00000001
-	JL   done86
+	JL   done102
 
-loop85:
+loop101:
 	MOVQ       DI, R10
 	LEAQ       (R10), DI
 	ADDQ       R8, DI
@@ -11016,17 +11028,17 @@ loop85:
 	VMULPS     Y1, Y2, Y2
 	MOVQ       DX, R11
 	CMPQ       R11, $0x00000020
-	JL         done88
+	JL         done104
 
-loop87:
+loop103:
 	ADDQ        $-32, R10
 	VMOVUPS     -32(CX)(R11*1), Y3
 	VFMADD231PS (R10), Y3, Y2
 	SUBQ        $0x00000020, R11
 	CMPQ        R11, $0x00000020
-	JGE         loop87
+	JGE         loop103
 
-done88:
+done104:
 	VSHUFPS    $0x88, Y2, Y2, Y3
 	VSHUFPS    $0xdd, Y2, Y2, Y2
 	VADDPS     Y2, Y3, Y3
@@ -11037,40 +11049,43 @@ done88:
 	VPERM2F128 $0x31, Y2, Y2, Y2
 	VADDPS     Y2, Y3, Y3
 	CMPB       add+80(FP), $0x00
-	JE         skip89
+	JE         else105
 	VMOVSS     (SI), X2
 	VADDPS     X2, X3, X3
 
-skip89:
+else105:
 	VMOVSS X3, (SI)
 	ADDQ   $0x00000004, SI
 	SUBQ   $0x00000001, R9
 	CMPQ   R9, $0x00000001
-	JGE    loop85
+	JGE    loop101
 
-done86:
+done102:
 	ADDQ ldc+16(FP), AX
 	ADDQ lda+32(FP), CX
 	DECQ BX
-	JNZ  loop69
+	JNZ  loop82
 
 done1:
 	VZEROUPPER
 	RET
 
-// func activateAsm(variant int, act int, a *byte, n int, floor *byte)
+// func activateAsm(variant int, act int, a *byte, n int, floor *byte, fastDivider bool)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
-TEXT ·activateAsm(SB), NOSPLIT, $0-40
+TEXT ·activateAsm(SB), NOSPLIT, $0-41
 	MOVQ variant+0(FP), AX
 	CMPQ AX, $0x00000028
 	JNE  next2
 
 	// AVX-512, float64
-	MOVQ         act+8(FP), AX
-	CMPQ         AX, $0x00000000
+	MOVQ         a+16(FP), AX
+	MOVQ         act+8(FP), CX
+	CMPQ         CX, $0x00000000
 	JNE          next4
-	MOVQ         floor+32(FP), AX
-	VBROADCASTSD (AX), Z0
+	CMPB         fastDivider+40(FP), $0x00
+	JE           else5
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSD (CX), Z0
 	VBROADCASTSD const4044000000000000<>+0(SB), Z1
 	VBROADCASTSD const43380000000003ff<>+0(SB), Z2
 	VBROADCASTSD const3ff71547652b82fe<>+0(SB), Z3
@@ -11081,13 +11096,241 @@ TEXT ·activateAsm(SB), NOSPLIT, $0-40
 	VBROADCASTSD const3fe0000000000000<>+0(SB), Z8
 	VBROADCASTSD const3f8c71c71c71c71c<>+0(SB), Z9
 	VBROADCASTSD const3f01566abc011567<>+0(SB), Z10
-	MOVQ         a+16(FP), AX
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done6
+	JL           done8
 
-loop5:
+loop7:
+	VMINPD       (AX)(DX*1), Z1, Z11
+	VMINPD       64(AX)(DX*1), Z1, Z12
+	VMINPD       128(AX)(DX*1), Z1, Z13
+	VMINPD       192(AX)(DX*1), Z1, Z14
+	VMOVAPS      Z2, Z15
+	VFNMADD231PD Z3, Z11, Z15
+	VMOVAPS      Z2, Z16
+	VFNMADD231PD Z3, Z12, Z16
+	VMOVAPS      Z2, Z17
+	VFNMADD231PD Z3, Z13, Z17
+	VMOVAPS      Z2, Z18
+	VFNMADD231PD Z3, Z14, Z18
+	VSUBPD       Z2, Z15, Z19
+	VSUBPD       Z2, Z16, Z20
+	VSUBPD       Z2, Z17, Z21
+	VSUBPD       Z2, Z18, Z22
+	VMOVAPS      Z11, Z11
+	VFMADD231PD  Z4, Z19, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD231PD  Z4, Z20, Z12
+	VMOVAPS      Z13, Z13
+	VFMADD231PD  Z4, Z21, Z13
+	VMOVAPS      Z14, Z14
+	VFMADD231PD  Z4, Z22, Z14
+	VMULPD       Z11, Z11, Z19
+	VMULPD       Z12, Z12, Z20
+	VMULPD       Z13, Z13, Z21
+	VMULPD       Z14, Z14, Z22
+	VMOVAPS      Z6, Z23
+	VFMADD231PD  Z7, Z19, Z23
+	VMOVAPS      Z6, Z24
+	VFMADD231PD  Z7, Z20, Z24
+	VMOVAPS      Z6, Z25
+	VFMADD231PD  Z7, Z21, Z25
+	VMOVAPS      Z6, Z26
+	VFMADD231PD  Z7, Z22, Z26
+	VMOVAPS      Z5, Z27
+	VFMADD231PD  Z23, Z19, Z27
+	VMOVAPS      Z5, Z23
+	VFMADD231PD  Z24, Z20, Z23
+	VMOVAPS      Z5, Z24
+	VFMADD231PD  Z25, Z21, Z24
+	VMOVAPS      Z5, Z25
+	VFMADD231PD  Z26, Z22, Z25
+	VMOVAPS      Z9, Z26
+	VFMADD231PD  Z10, Z19, Z26
+	VMOVAPS      Z9, Z28
+	VFMADD231PD  Z10, Z20, Z28
+	VMOVAPS      Z9, Z29
+	VFMADD231PD  Z10, Z21, Z29
+	VMOVAPS      Z9, Z30
+	VFMADD231PD  Z10, Z22, Z30
+	VMOVAPS      Z8, Z31
+	VFMADD231PD  Z26, Z19, Z31
+	VMOVAPS      Z8, Z19
+	VFMADD231PD  Z28, Z20, Z19
+	VMOVAPS      Z8, Z20
+	VFMADD231PD  Z29, Z21, Z20
+	VMOVAPS      Z8, Z21
+	VFMADD231PD  Z30, Z22, Z21
+	VMOVAPS      Z27, Z22
+	VFMADD231PD  Z31, Z11, Z22
+	VMOVAPS      Z23, Z26
+	VFMADD231PD  Z19, Z12, Z26
+	VMOVAPS      Z24, Z28
+	VFMADD231PD  Z20, Z13, Z28
+	VMOVAPS      Z25, Z29
+	VFMADD231PD  Z21, Z14, Z29
+	VMOVAPS      Z27, Z27
+	VFNMADD231PD Z31, Z11, Z27
+	VMOVAPS      Z23, Z11
+	VFNMADD231PD Z19, Z12, Z11
+	VMOVAPS      Z24, Z12
+	VFNMADD231PD Z20, Z13, Z12
+	VMOVAPS      Z25, Z13
+	VFNMADD231PD Z21, Z14, Z13
+	VPSLLQ       $0x34, Z15, Z14
+	VPSLLQ       $0x34, Z16, Z15
+	VPSLLQ       $0x34, Z17, Z16
+	VPSLLQ       $0x34, Z18, Z17
+	VMOVAPS      Z22, Z18
+	VFMADD231PD  Z14, Z27, Z18
+	VMOVAPS      Z26, Z14
+	VFMADD231PD  Z15, Z11, Z14
+	VMOVAPS      Z28, Z11
+	VFMADD231PD  Z16, Z12, Z11
+	VMOVAPS      Z29, Z12
+	VFMADD231PD  Z17, Z13, Z12
+	VDIVPD       Z18, Z22, Z13
+	VDIVPD       Z14, Z26, Z14
+	VDIVPD       Z11, Z28, Z11
+	VDIVPD       Z12, Z29, Z12
+	VCMPPD       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z13, K1, Z13
+	VCMPPD       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z14, K1, Z14
+	VCMPPD       $0x1a, 128(AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z11, K1, Z11
+	VCMPPD       $0x1a, 192(AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z12, K1, Z12
+	VMOVUPS      Z13, (AX)(DX*1)
+	VMOVUPS      Z14, 64(AX)(DX*1)
+	VMOVUPS      Z11, 128(AX)(DX*1)
+	VMOVUPS      Z12, 192(AX)(DX*1)
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x00000100, CX
+	CMPQ         CX, $0x00000100
+	JGE          loop7
+
+done8:
+	CMPQ CX, $0x00000080
+	JL   done10
+
+loop9:
+	VMINPD       (AX)(DX*1), Z1, Z11
+	VMINPD       64(AX)(DX*1), Z1, Z12
+	VMOVAPS      Z2, Z13
+	VFNMADD231PD Z3, Z11, Z13
+	VMOVAPS      Z2, Z14
+	VFNMADD231PD Z3, Z12, Z14
+	VSUBPD       Z2, Z13, Z15
+	VSUBPD       Z2, Z14, Z16
+	VMOVAPS      Z11, Z11
+	VFMADD231PD  Z4, Z15, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD231PD  Z4, Z16, Z12
+	VMULPD       Z11, Z11, Z15
+	VMULPD       Z12, Z12, Z16
+	VMOVAPS      Z6, Z17
+	VFMADD231PD  Z7, Z15, Z17
+	VMOVAPS      Z6, Z18
+	VFMADD231PD  Z7, Z16, Z18
+	VMOVAPS      Z5, Z19
+	VFMADD231PD  Z17, Z15, Z19
+	VMOVAPS      Z5, Z17
+	VFMADD231PD  Z18, Z16, Z17
+	VMOVAPS      Z9, Z18
+	VFMADD231PD  Z10, Z15, Z18
+	VMOVAPS      Z9, Z20
+	VFMADD231PD  Z10, Z16, Z20
+	VMOVAPS      Z8, Z21
+	VFMADD231PD  Z18, Z15, Z21
+	VMOVAPS      Z8, Z15
+	VFMADD231PD  Z20, Z16, Z15
+	VMOVAPS      Z19, Z16
+	VFMADD231PD  Z21, Z11, Z16
+	VMOVAPS      Z17, Z18
+	VFMADD231PD  Z15, Z12, Z18
+	VMOVAPS      Z19, Z19
+	VFNMADD231PD Z21, Z11, Z19
+	VMOVAPS      Z17, Z11
+	VFNMADD231PD Z15, Z12, Z11
+	VPSLLQ       $0x34, Z13, Z12
+	VPSLLQ       $0x34, Z14, Z13
+	VMOVAPS      Z16, Z14
+	VFMADD231PD  Z12, Z19, Z14
+	VMOVAPS      Z18, Z12
+	VFMADD231PD  Z13, Z11, Z12
+	VDIVPD       Z14, Z16, Z11
+	VDIVPD       Z12, Z18, Z12
+	VCMPPD       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z11, K1, Z11
+	VCMPPD       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z12, K1, Z12
+	VMOVUPS      Z11, (AX)(DX*1)
+	VMOVUPS      Z12, 64(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000080, CX
+	CMPQ         CX, $0x00000080
+	JGE          loop9
+
+done10:
+	CMPQ CX, $0x00000040
+	JL   done12
+
+loop11:
+	VMINPD       (AX)(DX*1), Z1, Z11
+	VMOVAPS      Z2, Z12
+	VFNMADD231PD Z3, Z11, Z12
+	VSUBPD       Z2, Z12, Z13
+	VMOVAPS      Z11, Z11
+	VFMADD231PD  Z4, Z13, Z11
+	VMULPD       Z11, Z11, Z13
+	VMOVAPS      Z6, Z14
+	VFMADD231PD  Z7, Z13, Z14
+	VMOVAPS      Z5, Z15
+	VFMADD231PD  Z14, Z13, Z15
+	VMOVAPS      Z9, Z14
+	VFMADD231PD  Z10, Z13, Z14
+	VMOVAPS      Z8, Z16
+	VFMADD231PD  Z14, Z13, Z16
+	VMOVAPS      Z15, Z13
+	VFMADD231PD  Z16, Z11, Z13
+	VMOVAPS      Z15, Z14
+	VFNMADD231PD Z16, Z11, Z14
+	VPSLLQ       $0x34, Z12, Z11
+	VMOVAPS      Z13, Z12
+	VFMADD231PD  Z11, Z14, Z12
+	VDIVPD       Z12, Z13, Z11
+	VCMPPD       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPD.Z    Z11, K1, Z11
+	VMOVUPS      Z11, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x00000040, CX
+	CMPQ         CX, $0x00000040
+	JGE          loop11
+
+done12:
+	JMP done6
+
+else5:
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSD (CX), Z0
+	VBROADCASTSD const4044000000000000<>+0(SB), Z1
+	VBROADCASTSD const43380000000003ff<>+0(SB), Z2
+	VBROADCASTSD const3ff71547652b82fe<>+0(SB), Z3
+	VBROADCASTSD const3fe62e42fefa39ef<>+0(SB), Z4
+	VBROADCASTSD const3ff0000000000000<>+0(SB), Z5
+	VBROADCASTSD const3fbc71c71c71c71c<>+0(SB), Z6
+	VBROADCASTSD const3f50410410410410<>+0(SB), Z7
+	VBROADCASTSD const3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD const3f8c71c71c71c71c<>+0(SB), Z9
+	VBROADCASTSD const3f01566abc011567<>+0(SB), Z10
+	MOVQ         n+24(FP), CX
+	MOVQ         $0x00000000, DX
+	CMPQ         CX, $0x00000100
+	JL           done14
+
+loop13:
 	VMINPD       (AX)(DX*1), Z1, Z11
 	VMINPD       64(AX)(DX*1), Z1, Z12
 	VMINPD       128(AX)(DX*1), Z1, Z13
@@ -11213,13 +11456,13 @@ loop5:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000100, CX
 	CMPQ         CX, $0x00000100
-	JGE          loop5
+	JGE          loop13
 
-done6:
+done14:
 	CMPQ CX, $0x00000080
-	JL   done8
+	JL   done16
 
-loop7:
+loop15:
 	VMINPD       (AX)(DX*1), Z1, Z11
 	VMINPD       64(AX)(DX*1), Z1, Z12
 	VMOVAPS      Z2, Z13
@@ -11284,13 +11527,13 @@ loop7:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000080, CX
 	CMPQ         CX, $0x00000080
-	JGE          loop7
+	JGE          loop15
 
-done8:
+done16:
 	CMPQ CX, $0x00000040
-	JL   done10
+	JL   done18
 
-loop9:
+loop17:
 	VMINPD       (AX)(DX*1), Z1, Z11
 	VMOVAPS      Z2, Z12
 	VFNMADD231PD Z3, Z11, Z12
@@ -11320,25 +11563,25 @@ loop9:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop9
+	JGE          loop17
 
-done10:
+done18:
+done6:
 	JMP done3
 
 next4:
-	CMPQ         AX, $0x00000001
-	JNE          next11
+	CMPQ         CX, $0x00000001
+	JNE          next19
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSD const3ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD const4008000000000000<>+0(SB), Z2
 	VBROADCASTSD const3fc5555555555555<>+0(SB), Z3
-	MOVQ         a+16(FP), AX
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done13
+	JL           done21
 
-loop12:
+loop20:
 	VADDPD  (AX)(DX*1), Z2, Z4
 	VADDPD  64(AX)(DX*1), Z2, Z5
 	VADDPD  128(AX)(DX*1), Z2, Z6
@@ -11362,13 +11605,13 @@ loop12:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop12
+	JGE     loop20
 
-done13:
+done21:
 	CMPQ CX, $0x00000080
-	JL   done15
+	JL   done23
 
-loop14:
+loop22:
 	VADDPD  (AX)(DX*1), Z2, Z4
 	VADDPD  64(AX)(DX*1), Z2, Z5
 	VMULPD  Z3, Z4, Z4
@@ -11382,13 +11625,13 @@ loop14:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x00000080, CX
 	CMPQ    CX, $0x00000080
-	JGE     loop14
+	JGE     loop22
 
-done15:
+done23:
 	CMPQ CX, $0x00000040
-	JL   done17
+	JL   done25
 
-loop16:
+loop24:
 	VADDPD  (AX)(DX*1), Z2, Z4
 	VMULPD  Z3, Z4, Z4
 	VMAXPD  Z4, Z0, Z4
@@ -11397,20 +11640,19 @@ loop16:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop16
+	JGE     loop24
 
-done17:
+done25:
 	JMP done3
 
-next11:
+next19:
 	VXORPS Z0, Z0, Z0
-	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000100
-	JL     done19
+	JL     done27
 
-loop18:
+loop26:
 	VMAXPD  (AX)(DX*1), Z0, Z1
 	VMAXPD  64(AX)(DX*1), Z0, Z2
 	VMAXPD  128(AX)(DX*1), Z0, Z3
@@ -11422,13 +11664,13 @@ loop18:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop18
+	JGE     loop26
 
-done19:
+done27:
 	CMPQ CX, $0x00000080
-	JL   done21
+	JL   done29
 
-loop20:
+loop28:
 	VMAXPD  (AX)(DX*1), Z0, Z1
 	VMAXPD  64(AX)(DX*1), Z0, Z2
 	VMOVUPS Z1, (AX)(DX*1)
@@ -11436,34 +11678,37 @@ loop20:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x00000080, CX
 	CMPQ    CX, $0x00000080
-	JGE     loop20
+	JGE     loop28
 
-done21:
+done29:
 	CMPQ CX, $0x00000040
-	JL   done23
+	JL   done31
 
-loop22:
+loop30:
 	VMAXPD  (AX)(DX*1), Z0, Z1
 	VMOVUPS Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop22
+	JGE     loop30
 
-done23:
+done31:
 done3:
 	JMP done1
 
 next2:
 	CMPQ AX, $0x00000024
-	JNE  next24
+	JNE  next32
 
 	// AVX-512, float32
-	MOVQ         act+8(FP), AX
-	CMPQ         AX, $0x00000000
-	JNE          next26
-	MOVQ         floor+32(FP), AX
-	VBROADCASTSS (AX), Z0
+	MOVQ         a+16(FP), AX
+	MOVQ         act+8(FP), CX
+	CMPQ         CX, $0x00000000
+	JNE          next34
+	CMPB         fastDivider+40(FP), $0x00
+	JE           else35
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSS (CX), Z0
 	VBROADCASTSS const41a0000041a00000<>+0(SB), Z1
 	VBROADCASTSS const4b40007f4b40007f<>+0(SB), Z2
 	VBROADCASTSS const3fb8aa3b3fb8aa3b<>+0(SB), Z3
@@ -11472,13 +11717,211 @@ next2:
 	VBROADCASTSS const3dcccccd3dcccccd<>+0(SB), Z6
 	VBROADCASTSS const3f0000003f000000<>+0(SB), Z7
 	VBROADCASTSS const3c0888893c088889<>+0(SB), Z8
-	MOVQ         a+16(FP), AX
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done28
+	JL           done38
 
-loop27:
+loop37:
+	VMINPS       (AX)(DX*1), Z1, Z9
+	VMINPS       64(AX)(DX*1), Z1, Z10
+	VMINPS       128(AX)(DX*1), Z1, Z11
+	VMINPS       192(AX)(DX*1), Z1, Z12
+	VMOVAPS      Z2, Z13
+	VFNMADD231PS Z3, Z9, Z13
+	VMOVAPS      Z2, Z14
+	VFNMADD231PS Z3, Z10, Z14
+	VMOVAPS      Z2, Z15
+	VFNMADD231PS Z3, Z11, Z15
+	VMOVAPS      Z2, Z16
+	VFNMADD231PS Z3, Z12, Z16
+	VSUBPS       Z2, Z13, Z17
+	VSUBPS       Z2, Z14, Z18
+	VSUBPS       Z2, Z15, Z19
+	VSUBPS       Z2, Z16, Z20
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z4, Z17, Z9
+	VMOVAPS      Z10, Z10
+	VFMADD231PS  Z4, Z18, Z10
+	VMOVAPS      Z11, Z11
+	VFMADD231PS  Z4, Z19, Z11
+	VMOVAPS      Z12, Z12
+	VFMADD231PS  Z4, Z20, Z12
+	VMULPS       Z9, Z9, Z17
+	VMULPS       Z10, Z10, Z18
+	VMULPS       Z11, Z11, Z19
+	VMULPS       Z12, Z12, Z20
+	VMOVAPS      Z5, Z21
+	VFMADD231PS  Z6, Z17, Z21
+	VMOVAPS      Z5, Z22
+	VFMADD231PS  Z6, Z18, Z22
+	VMOVAPS      Z5, Z23
+	VFMADD231PS  Z6, Z19, Z23
+	VMOVAPS      Z5, Z24
+	VFMADD231PS  Z6, Z20, Z24
+	VMOVAPS      Z7, Z25
+	VFMADD231PS  Z8, Z17, Z25
+	VMOVAPS      Z7, Z17
+	VFMADD231PS  Z8, Z18, Z17
+	VMOVAPS      Z7, Z18
+	VFMADD231PS  Z8, Z19, Z18
+	VMOVAPS      Z7, Z19
+	VFMADD231PS  Z8, Z20, Z19
+	VMOVAPS      Z21, Z20
+	VFMADD231PS  Z25, Z9, Z20
+	VMOVAPS      Z22, Z26
+	VFMADD231PS  Z17, Z10, Z26
+	VMOVAPS      Z23, Z27
+	VFMADD231PS  Z18, Z11, Z27
+	VMOVAPS      Z24, Z28
+	VFMADD231PS  Z19, Z12, Z28
+	VMOVAPS      Z21, Z21
+	VFNMADD231PS Z25, Z9, Z21
+	VMOVAPS      Z22, Z9
+	VFNMADD231PS Z17, Z10, Z9
+	VMOVAPS      Z23, Z10
+	VFNMADD231PS Z18, Z11, Z10
+	VMOVAPS      Z24, Z11
+	VFNMADD231PS Z19, Z12, Z11
+	VPSLLD       $0x17, Z13, Z12
+	VPSLLD       $0x17, Z14, Z13
+	VPSLLD       $0x17, Z15, Z14
+	VPSLLD       $0x17, Z16, Z15
+	VMOVAPS      Z20, Z16
+	VFMADD231PS  Z12, Z21, Z16
+	VMOVAPS      Z26, Z12
+	VFMADD231PS  Z13, Z9, Z12
+	VMOVAPS      Z27, Z9
+	VFMADD231PS  Z14, Z10, Z9
+	VMOVAPS      Z28, Z10
+	VFMADD231PS  Z15, Z11, Z10
+	VDIVPS       Z16, Z20, Z11
+	VDIVPS       Z12, Z26, Z12
+	VDIVPS       Z9, Z27, Z9
+	VDIVPS       Z10, Z28, Z10
+	VCMPPS       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z11, K1, Z11
+	VCMPPS       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z12, K1, Z12
+	VCMPPS       $0x1a, 128(AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z9, K1, Z9
+	VCMPPS       $0x1a, 192(AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z10, K1, Z10
+	VMOVUPS      Z11, (AX)(DX*1)
+	VMOVUPS      Z12, 64(AX)(DX*1)
+	VMOVUPS      Z9, 128(AX)(DX*1)
+	VMOVUPS      Z10, 192(AX)(DX*1)
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x00000100, CX
+	CMPQ         CX, $0x00000100
+	JGE          loop37
+
+done38:
+	CMPQ CX, $0x00000080
+	JL   done40
+
+loop39:
+	VMINPS       (AX)(DX*1), Z1, Z9
+	VMINPS       64(AX)(DX*1), Z1, Z10
+	VMOVAPS      Z2, Z11
+	VFNMADD231PS Z3, Z9, Z11
+	VMOVAPS      Z2, Z12
+	VFNMADD231PS Z3, Z10, Z12
+	VSUBPS       Z2, Z11, Z13
+	VSUBPS       Z2, Z12, Z14
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z4, Z13, Z9
+	VMOVAPS      Z10, Z10
+	VFMADD231PS  Z4, Z14, Z10
+	VMULPS       Z9, Z9, Z13
+	VMULPS       Z10, Z10, Z14
+	VMOVAPS      Z5, Z15
+	VFMADD231PS  Z6, Z13, Z15
+	VMOVAPS      Z5, Z16
+	VFMADD231PS  Z6, Z14, Z16
+	VMOVAPS      Z7, Z17
+	VFMADD231PS  Z8, Z13, Z17
+	VMOVAPS      Z7, Z13
+	VFMADD231PS  Z8, Z14, Z13
+	VMOVAPS      Z15, Z14
+	VFMADD231PS  Z17, Z9, Z14
+	VMOVAPS      Z16, Z18
+	VFMADD231PS  Z13, Z10, Z18
+	VMOVAPS      Z15, Z15
+	VFNMADD231PS Z17, Z9, Z15
+	VMOVAPS      Z16, Z9
+	VFNMADD231PS Z13, Z10, Z9
+	VPSLLD       $0x17, Z11, Z10
+	VPSLLD       $0x17, Z12, Z11
+	VMOVAPS      Z14, Z12
+	VFMADD231PS  Z10, Z15, Z12
+	VMOVAPS      Z18, Z10
+	VFMADD231PS  Z11, Z9, Z10
+	VDIVPS       Z12, Z14, Z9
+	VDIVPS       Z10, Z18, Z10
+	VCMPPS       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z9, K1, Z9
+	VCMPPS       $0x1a, 64(AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z10, K1, Z10
+	VMOVUPS      Z9, (AX)(DX*1)
+	VMOVUPS      Z10, 64(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x00000080, CX
+	CMPQ         CX, $0x00000080
+	JGE          loop39
+
+done40:
+	CMPQ CX, $0x00000040
+	JL   done42
+
+loop41:
+	VMINPS       (AX)(DX*1), Z1, Z9
+	VMOVAPS      Z2, Z10
+	VFNMADD231PS Z3, Z9, Z10
+	VSUBPS       Z2, Z10, Z11
+	VMOVAPS      Z9, Z9
+	VFMADD231PS  Z4, Z11, Z9
+	VMULPS       Z9, Z9, Z11
+	VMOVAPS      Z5, Z12
+	VFMADD231PS  Z6, Z11, Z12
+	VMOVAPS      Z7, Z13
+	VFMADD231PS  Z8, Z11, Z13
+	VMOVAPS      Z12, Z11
+	VFMADD231PS  Z13, Z9, Z11
+	VMOVAPS      Z12, Z12
+	VFNMADD231PS Z13, Z9, Z12
+	VPSLLD       $0x17, Z10, Z9
+	VMOVAPS      Z11, Z10
+	VFMADD231PS  Z9, Z12, Z10
+	VDIVPS       Z10, Z11, Z9
+	VCMPPS       $0x1a, (AX)(DX*1), Z0, K1
+	VMOVAPS.Z    Z9, K1, Z9
+	VMOVUPS      Z9, (AX)(DX*1)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x00000040, CX
+	CMPQ         CX, $0x00000040
+	JGE          loop41
+
+done42:
+	JMP done36
+
+else35:
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS const41a0000041a00000<>+0(SB), Z1
+	VBROADCASTSS const4b40007f4b40007f<>+0(SB), Z2
+	VBROADCASTSS const3fb8aa3b3fb8aa3b<>+0(SB), Z3
+	VBROADCASTSS const3f3172183f317218<>+0(SB), Z4
+	VBROADCASTSS const3f8000003f800000<>+0(SB), Z5
+	VBROADCASTSS const3dcccccd3dcccccd<>+0(SB), Z6
+	VBROADCASTSS const3f0000003f000000<>+0(SB), Z7
+	VBROADCASTSS const3c0888893c088889<>+0(SB), Z8
+	MOVQ         n+24(FP), CX
+	MOVQ         $0x00000000, DX
+	CMPQ         CX, $0x00000100
+	JL           done44
+
+loop43:
 	VMINPS       (AX)(DX*1), Z1, Z9
 	VMINPS       64(AX)(DX*1), Z1, Z10
 	VMINPS       128(AX)(DX*1), Z1, Z11
@@ -11580,13 +12023,13 @@ loop27:
 	ADDQ         $0x00000100, DX
 	SUBQ         $0x00000100, CX
 	CMPQ         CX, $0x00000100
-	JGE          loop27
+	JGE          loop43
 
-done28:
+done44:
 	CMPQ CX, $0x00000080
-	JL   done30
+	JL   done46
 
-loop29:
+loop45:
 	VMINPS       (AX)(DX*1), Z1, Z9
 	VMINPS       64(AX)(DX*1), Z1, Z10
 	VMOVAPS      Z2, Z11
@@ -11639,13 +12082,13 @@ loop29:
 	ADDQ         $0x00000080, DX
 	SUBQ         $0x00000080, CX
 	CMPQ         CX, $0x00000080
-	JGE          loop29
+	JGE          loop45
 
-done30:
+done46:
 	CMPQ CX, $0x00000040
-	JL   done32
+	JL   done48
 
-loop31:
+loop47:
 	VMINPS       (AX)(DX*1), Z1, Z9
 	VMOVAPS      Z2, Z10
 	VFNMADD231PS Z3, Z9, Z10
@@ -11671,25 +12114,25 @@ loop31:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop31
+	JGE          loop47
 
-done32:
-	JMP done25
+done48:
+done36:
+	JMP done33
 
-next26:
-	CMPQ         AX, $0x00000001
-	JNE          next33
+next34:
+	CMPQ         CX, $0x00000001
+	JNE          next49
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS const3f8000003f800000<>+0(SB), Z1
 	VBROADCASTSS const4040000040400000<>+0(SB), Z2
 	VBROADCASTSS const3e2aaaab3e2aaaab<>+0(SB), Z3
-	MOVQ         a+16(FP), AX
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000100
-	JL           done35
+	JL           done51
 
-loop34:
+loop50:
 	VADDPS  (AX)(DX*1), Z2, Z4
 	VADDPS  64(AX)(DX*1), Z2, Z5
 	VADDPS  128(AX)(DX*1), Z2, Z6
@@ -11713,13 +12156,13 @@ loop34:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop34
+	JGE     loop50
 
-done35:
+done51:
 	CMPQ CX, $0x00000080
-	JL   done37
+	JL   done53
 
-loop36:
+loop52:
 	VADDPS  (AX)(DX*1), Z2, Z4
 	VADDPS  64(AX)(DX*1), Z2, Z5
 	VMULPS  Z3, Z4, Z4
@@ -11733,13 +12176,13 @@ loop36:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x00000080, CX
 	CMPQ    CX, $0x00000080
-	JGE     loop36
+	JGE     loop52
 
-done37:
+done53:
 	CMPQ CX, $0x00000040
-	JL   done39
+	JL   done55
 
-loop38:
+loop54:
 	VADDPS  (AX)(DX*1), Z2, Z4
 	VMULPS  Z3, Z4, Z4
 	VMAXPS  Z4, Z0, Z4
@@ -11748,20 +12191,19 @@ loop38:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop38
+	JGE     loop54
 
-done39:
-	JMP done25
+done55:
+	JMP done33
 
-next33:
+next49:
 	VXORPS Z0, Z0, Z0
-	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000100
-	JL     done41
+	JL     done57
 
-loop40:
+loop56:
 	VMAXPS  (AX)(DX*1), Z0, Z1
 	VMAXPS  64(AX)(DX*1), Z0, Z2
 	VMAXPS  128(AX)(DX*1), Z0, Z3
@@ -11773,13 +12215,13 @@ loop40:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x00000100, CX
 	CMPQ    CX, $0x00000100
-	JGE     loop40
+	JGE     loop56
 
-done41:
+done57:
 	CMPQ CX, $0x00000080
-	JL   done43
+	JL   done59
 
-loop42:
+loop58:
 	VMAXPS  (AX)(DX*1), Z0, Z1
 	VMAXPS  64(AX)(DX*1), Z0, Z2
 	VMOVUPS Z1, (AX)(DX*1)
@@ -11787,42 +12229,42 @@ loop42:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x00000080, CX
 	CMPQ    CX, $0x00000080
-	JGE     loop42
+	JGE     loop58
 
-done43:
+done59:
 	CMPQ CX, $0x00000040
-	JL   done45
+	JL   done61
 
-loop44:
+loop60:
 	VMAXPS  (AX)(DX*1), Z0, Z1
 	VMOVUPS Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop44
+	JGE     loop60
 
-done45:
-done25:
+done61:
+done33:
 	JMP done1
 
-next24:
+next32:
 	CMPQ AX, $0x00000018
-	JNE  next46
+	JNE  next62
 
 	// AVX2, float64
-	MOVQ         act+8(FP), AX
-	CMPQ         AX, $0x00000000
-	JNE          next48
-	MOVQ         floor+32(FP), AX
-	VBROADCASTSD (AX), Y0
-	VMOVUPS      const4044000000000000<>+0(SB), Y1
 	MOVQ         a+16(FP), AX
+	MOVQ         act+8(FP), CX
+	CMPQ         CX, $0x00000000
+	JNE          next64
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSD (CX), Y0
+	VMOVUPS      const4044000000000000<>+0(SB), Y1
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000040
-	JL           done50
+	JL           done66
 
-loop49:
+loop65:
 	VMINPD       (AX)(DX*1), Y1, Y2
 	VMINPD       32(AX)(DX*1), Y1, Y3
 	VMOVAPS      const43380000000003ff<>+0(SB), Y4
@@ -11878,13 +12320,13 @@ loop49:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop49
+	JGE          loop65
 
-done50:
+done66:
 	CMPQ CX, $0x00000020
-	JL   done52
+	JL   done68
 
-loop51:
+loop67:
 	VMINPD       (AX)(DX*1), Y1, Y2
 	VMOVAPS      const43380000000003ff<>+0(SB), Y3
 	VFNMADD231PD const3ff71547652b82fe<>+0(SB), Y2, Y3
@@ -11914,24 +12356,23 @@ loop51:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          loop51
+	JGE          loop67
 
-done52:
-	JMP done47
+done68:
+	JMP done63
 
-next48:
-	CMPQ    AX, $0x00000001
-	JNE     next53
+next64:
+	CMPQ    CX, $0x00000001
+	JNE     next69
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS const3ff0000000000000<>+0(SB), Y1
 	VMOVUPS const4008000000000000<>+0(SB), Y2
-	MOVQ    a+16(FP), AX
 	MOVQ    n+24(FP), CX
 	MOVQ    $0x00000000, DX
 	CMPQ    CX, $0x00000040
-	JL      done55
+	JL      done71
 
-loop54:
+loop70:
 	VADDPD  (AX)(DX*1), Y2, Y3
 	VADDPD  32(AX)(DX*1), Y2, Y4
 	VMULPD  const3fc5555555555555<>+0(SB), Y3, Y3
@@ -11945,13 +12386,13 @@ loop54:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop54
+	JGE     loop70
 
-done55:
+done71:
 	CMPQ CX, $0x00000020
-	JL   done57
+	JL   done73
 
-loop56:
+loop72:
 	VADDPD  (AX)(DX*1), Y2, Y3
 	VMULPD  const3fc5555555555555<>+0(SB), Y3, Y3
 	VMAXPD  Y3, Y0, Y3
@@ -11960,20 +12401,19 @@ loop56:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop56
+	JGE     loop72
 
-done57:
-	JMP done47
+done73:
+	JMP done63
 
-next53:
+next69:
 	VXORPS Y0, Y0, Y0
-	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000040
-	JL     done59
+	JL     done75
 
-loop58:
+loop74:
 	VMAXPD  (AX)(DX*1), Y0, Y1
 	VMAXPD  32(AX)(DX*1), Y0, Y2
 	VMOVUPS Y1, (AX)(DX*1)
@@ -11981,39 +12421,39 @@ loop58:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop58
+	JGE     loop74
 
-done59:
+done75:
 	CMPQ CX, $0x00000020
-	JL   done61
+	JL   done77
 
-loop60:
+loop76:
 	VMAXPD  (AX)(DX*1), Y0, Y1
 	VMOVUPS Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop60
+	JGE     loop76
 
-done61:
-done47:
+done77:
+done63:
 	JMP done1
 
-next46:
+next62:
 	// AVX2, float32
-	MOVQ         act+8(FP), AX
-	CMPQ         AX, $0x00000000
-	JNE          next63
-	MOVQ         floor+32(FP), AX
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      const41a0000041a00000<>+0(SB), Y1
 	MOVQ         a+16(FP), AX
+	MOVQ         act+8(FP), CX
+	CMPQ         CX, $0x00000000
+	JNE          next79
+	MOVQ         floor+32(FP), CX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      const41a0000041a00000<>+0(SB), Y1
 	MOVQ         n+24(FP), CX
 	MOVQ         $0x00000000, DX
 	CMPQ         CX, $0x00000040
-	JL           done65
+	JL           done81
 
-loop64:
+loop80:
 	VMINPS       (AX)(DX*1), Y1, Y2
 	VMINPS       32(AX)(DX*1), Y1, Y3
 	VMOVAPS      const4b40007f4b40007f<>+0(SB), Y4
@@ -12061,13 +12501,13 @@ loop64:
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x00000040, CX
 	CMPQ         CX, $0x00000040
-	JGE          loop64
+	JGE          loop80
 
-done65:
+done81:
 	CMPQ CX, $0x00000020
-	JL   done67
+	JL   done83
 
-loop66:
+loop82:
 	VMINPS       (AX)(DX*1), Y1, Y2
 	VMOVAPS      const4b40007f4b40007f<>+0(SB), Y3
 	VFNMADD231PS const3fb8aa3b3fb8aa3b<>+0(SB), Y2, Y3
@@ -12093,24 +12533,23 @@ loop66:
 	ADDQ         $0x00000020, DX
 	SUBQ         $0x00000020, CX
 	CMPQ         CX, $0x00000020
-	JGE          loop66
+	JGE          loop82
 
-done67:
-	JMP done62
+done83:
+	JMP done78
 
-next63:
-	CMPQ    AX, $0x00000001
-	JNE     next68
+next79:
+	CMPQ    CX, $0x00000001
+	JNE     next84
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS const3f8000003f800000<>+0(SB), Y1
 	VMOVUPS const4040000040400000<>+0(SB), Y2
-	MOVQ    a+16(FP), AX
 	MOVQ    n+24(FP), CX
 	MOVQ    $0x00000000, DX
 	CMPQ    CX, $0x00000040
-	JL      done70
+	JL      done86
 
-loop69:
+loop85:
 	VADDPS  (AX)(DX*1), Y2, Y3
 	VADDPS  32(AX)(DX*1), Y2, Y4
 	VMULPS  const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
@@ -12124,13 +12563,13 @@ loop69:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop69
+	JGE     loop85
 
-done70:
+done86:
 	CMPQ CX, $0x00000020
-	JL   done72
+	JL   done88
 
-loop71:
+loop87:
 	VADDPS  (AX)(DX*1), Y2, Y3
 	VMULPS  const3e2aaaab3e2aaaab<>+0(SB), Y3, Y3
 	VMAXPS  Y3, Y0, Y3
@@ -12139,20 +12578,19 @@ loop71:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop71
+	JGE     loop87
 
-done72:
-	JMP done62
+done88:
+	JMP done78
 
-next68:
+next84:
 	VXORPS Y0, Y0, Y0
-	MOVQ   a+16(FP), AX
 	MOVQ   n+24(FP), CX
 	MOVQ   $0x00000000, DX
 	CMPQ   CX, $0x00000040
-	JL     done74
+	JL     done90
 
-loop73:
+loop89:
 	VMAXPS  (AX)(DX*1), Y0, Y1
 	VMAXPS  32(AX)(DX*1), Y0, Y2
 	VMOVUPS Y1, (AX)(DX*1)
@@ -12160,22 +12598,22 @@ loop73:
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
 	CMPQ    CX, $0x00000040
-	JGE     loop73
+	JGE     loop89
 
-done74:
+done90:
 	CMPQ CX, $0x00000020
-	JL   done76
+	JL   done92
 
-loop75:
+loop91:
 	VMAXPS  (AX)(DX*1), Y0, Y1
 	VMOVUPS Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
 	CMPQ    CX, $0x00000020
-	JGE     loop75
+	JGE     loop91
 
-done76:
-done62:
+done92:
+done78:
 done1:
 	VZEROUPPER
 	RET
@@ -18382,3 +18820,11 @@ DATA const0da242600da24260<>+8(SB)/8, $0x0da242600da24260
 DATA const0da242600da24260<>+16(SB)/8, $0x0da242600da24260
 DATA const0da242600da24260<>+24(SB)/8, $0x0da242600da24260
 GLOBL const0da242600da24260<>(SB), RODATA|NOPTR, $32
+
+// func vendor() uint32
+// Requires: CPUID
+TEXT ·vendor(SB), NOSPLIT, $0-4
+	XORL AX, AX
+	CPUID
+	MOVL BX, ret+0(FP)
+	RET

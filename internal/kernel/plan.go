@@ -44,8 +44,8 @@ func newPlan[T Float](net Net, rows int) plan {
 	// 18 for all else, a sum across its lanes takes a few, and so on.
 	vectors := func(n, width int) float64 { return float64((n + width - 1) / width) }
 	typical := min(rows, 64)
-	usual := vectors(h, width)*(1.2*float64(d)+18) + 2*vectors(d, 8) + 7
-	few := float64(h)*(vectors(typical, width)*(1.7*float64(d)+18)+4*float64(d))/float64(typical) + 4*vectors(d, 8)
+	usual := vectors(h, width)*(1.2*float64(d)+18) + 3*vectors(d, 8) + 16
+	few := float64(h)*(vectors(typical, width)*(1.3*float64(d)+19)+2*float64(d))/float64(typical) + 3*vectors(d, 8)
 	if active == Portable { // Here the cost is in starting a short inner loop.
 		usual = float64(h)*(2*float64(d)+16) + 8*float64(d+8)
 		few = float64(h)*(2*float64(d)+16+8*float64(d+8)/float64(typical)) + float64(d)
@@ -79,7 +79,7 @@ func newPlan[T Float](net Net, rows int) plan {
 	p.ldx, p.ldw, p.lda = stride(d), h, stride(p.slice)
 
 	// Each block reads W and its gradient anew, so many inputs want many rows.
-	perRow, least := p.ldx+p.lda, min(max(d, 16), 96, 1+(1<<26)/(d*h))
+	perRow, least := p.ldx+p.lda, min(max(2*d, 16), 128, 1+(1<<26)/(d*h))
 	if p.few {
 		perRow, least = d+h, 32
 	}

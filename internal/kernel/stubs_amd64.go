@@ -17,7 +17,7 @@ func dotAsm(variant int, c *byte, ldc int, a *byte, lda int, b *byte, ldb int, m
 // activateAsm is activateGo in assembly.
 //
 //go:noescape
-func activateAsm(variant int, act int, a *byte, n int, floor *byte)
+func activateAsm(variant int, act int, a *byte, n int, floor *byte, fastDivider bool)
 
 // chainAsm is chainGo in assembly.
 //
@@ -58,3 +58,6 @@ func momentumAsm(variant int, theta *byte, mirror *byte, grad *byte, v *byte, n 
 //
 //go:noescape
 func adamAsm(variant int, theta *byte, mirror *byte, grad *byte, m *byte, v *byte, n int, rate float64, keep float64, numbers *byte)
+
+// vendor returns the first four letters of the name of the processor's maker.
+func vendor() uint32

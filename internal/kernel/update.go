@@ -65,8 +65,9 @@ func (u *Update) Adam(m, v *Average, s *AdamStep) {
 }
 
 func adamIn[T Float](theta []float64, mirror, grad, m, v []T, s *AdamStep) {
-	numbers := adamNumbers[T]{T(s.Beta1), T(1 - s.Beta1), T(s.Beta2), T(1 - s.Beta2), T(s.Epsilon)}
-	adam(theta, mirror, grad, m, v, s.Rate, s.Keep, &numbers)
+	var k adamNumbers[T]
+	k.beta1, k.rest1, k.beta2, k.rest2, k.epsilon = T(s.Beta1), T(1-s.Beta1), T(s.Beta2), T(1-s.Beta2), T(s.Epsilon)
+	adam(theta, mirror, grad, m, v, s.Rate, s.Keep, &k)
 }
 
 // Average is what a rule remembers of each parameter's gradients, in the

@@ -18,7 +18,6 @@ type worker[T Float] struct {
 	p       []T // Their predictions, then the loss's derivative by those.
 	y, mass []T // Their targets and weights.
 	ones    []T
-	costs   costs[T]
 	memory  []T
 }
 
@@ -135,8 +134,9 @@ func (w *worker[T]) judge(j *job[T], y, mass []T) float64 {
 		if sizeOf[T]() == 4 && gain > 1 {
 			gain = math.MaxFloat32
 		}
-		w.costs = costs[T]{T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale * j.perRow)}
-		return c.scale * j.perRow * float64(residuals(p, y, mass, &w.costs))
+		var k costs[T]
+		k.gain, k.lo, k.hi, k.half, k.factor = T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale*j.perRow)
+		return c.scale * j.perRow * float64(residuals(p, y, mass, &k))
 	}
 	var sum float64
 	for i := range p {

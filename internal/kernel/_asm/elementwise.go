@@ -17,15 +17,26 @@ const (
 )
 
 func activate(v variant) {
-	choose(arg("act"), []int{sigmoid, hardSigmoid, relu}, func(act int) {
-		f := []func(variant) func(r vectors) vectors{sigmoidOf, hardSigmoidOf, reluOf}[act](v)
-		a := arg("a")
+	a := arg("a")
+	apply := func(f func(r vectors) vectors) {
 		v.sweep(byISA(v, 4, 2), false, func(c cursor) { c.write(a, f(c.peek(a))) })
+	}
+	choose(arg("act"), []int{sigmoid, hardSigmoid, relu}, func(act int) {
+		switch {
+		case act == hardSigmoid:
+			apply(hardSigmoidOf(v))
+		case act == relu:
+			apply(reluOf(v))
+		case v.isa == avx2:
+			apply(sigmoidOf(v, false))
+		default:
+			either("fastDivider", func() { apply(sigmoidOf(v, false)) }, func() { apply(sigmoidOf(v, true)) })
+		}
 	})
 }
 
 // sigmoidOf follows sigmoidGo. In float32 the [3/3] approximant is enough.
-func sigmoidOf(v variant) func(r vectors) vectors {
+func sigmoidOf(v variant, newton bool) func(r vectors) vectors {
 	constants := func(xs ...float64) (out []vectors) {
 		for _, x := range xs {
 			out = append(out, v.constant(x))
@@ -40,8 +51,11 @@ func sigmoidOf(v variant) func(r vectors) vectors {
 		ln2     = v.constant(math.Ln2)
 		evens   = constants(bySize(v, []float64{1, 1.0 / 9, 1.0 / 1008}, []float64{1, 1.0 / 10})...)
 		odds    = constants(bySize(v, []float64{0.5, 1.0 / 72, 1.0 / 30240}, []float64{0.5, 1.0 / 120})...)
-		divide  = v.divider(evens[0])
+		divide  = v.div
 	)
+	if newton {
+		divide = v.divider(evens[0])
+	}
 	toExponent := func(o ...Op) { bySize(v, VPSLLQ, VPSLLD)(U8(bySize(v, 52, 23)), o[0], o[1]) }
 	return func(given vectors) vectors {
 		r := v.atMost(given, ceiling) // Lanes below the floor hold rubbish until the last step.

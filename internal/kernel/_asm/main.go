@@ -22,7 +22,7 @@ func main() {
 
 	routine("mul", "c *byte, ldc int, a *byte, ai, ap int, b *byte, ldb, m, n, k int, add bool", all, mul)
 	routine("dot", "c *byte, ldc int, a *byte, lda int, b *byte, ldb, m, n, k int, add bool", all, dot)
-	routine("activate", "act int, a *byte, n int, floor *byte", all, activate)
+	routine("activate", "act int, a *byte, n int, floor *byte, fastDivider bool", all, activate)
 	routine("chain", "act int, a *byte, lda int, u, v *byte, m, n int", all, chain)
 	routine("residuals", "p, y, w *byte, n int, costs, sum *byte", all, residuals)
 	routine("gather", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(true), gather)
@@ -31,6 +31,13 @@ func main() {
 	routine("descend", "theta, mirror, grad *byte, n int, rate float64", all, descend)
 	routine("momentum", "theta, mirror, grad, v *byte, n int, rate float64, mu *byte", all, momentum)
 	routine("adam", "theta, mirror, grad, m, v *byte, n int, rate, keep float64, numbers *byte", all, adam)
+
+	TEXT("vendor", NOSPLIT, "func() uint32")
+	Doc("vendor returns the first four letters of the name of the processor's maker.")
+	XORL(reg.EAX, reg.EAX)
+	CPUID()
+	Store(reg.EBX, ReturnIndex(0))
+	RET()
 
 	Generate()
 }
@@ -110,6 +117,24 @@ func choose(key Op, values []int, body func(i int)) {
 	}
 	body(len(values) - 1)
 	place(done)
+}
+
+// either runs yes if the named argument is true, and no otherwise. Either may be nil.
+func either(name string, yes, no func()) {
+	otherwise, done := newLabel("else"), newLabel("done")
+	CMPB(argMem(name), U8(0))
+	JE(otherwise)
+	if yes != nil {
+		yes()
+	}
+	if no != nil {
+		JMP(done)
+	}
+	place(otherwise)
+	if no != nil {
+		no()
+		place(done)
+	}
 }
 
 // repeat runs body count times, at least once, and uses count up.

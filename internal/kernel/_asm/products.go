@@ -36,11 +36,7 @@ const longRow, largeMatrix = 1 << 10, 256 << 10
 // time, which the second-level cache delivers faster than panels.
 func mulStream(v variant) {
 	c, a, b, k := arg("c"), arg("a"), arg("b"), arg("k")
-	adding := newLabel("adding")
-	CMPB(argMem("add"), U8(0))
-	JNE(adding)
-	v.sweep(1, true, func(cur cursor) { cur.write(c, vectors{v.zero()}) })
-	place(adding)
+	either("add", nil, func() { v.sweep(1, true, func(cur cursor) { cur.write(c, vectors{v.zero()}) }) })
 	for _, count := range []int{2, 1} {
 		while(k, count, func() {
 			var xs []vectors
@@ -215,13 +211,7 @@ func (v variant) putFirst(r reg.VecVirtual, to Mem, n int) {
 }
 
 // ifAdd runs body if the argument add is set.
-func ifAdd(body func()) {
-	skip := newLabel("skip")
-	CMPB(argMem("add"), U8(0))
-	JE(skip)
-	body()
-	place(skip)
-}
+func ifAdd(body func()) { either("add", body, nil) }
 
 // allButLast returns how many of n bytes come before their last vector.
 func (v variant) allButLast(n Op) reg.GPVirtual {

@@ -69,17 +69,18 @@ func (v variant) polynomial(x vectors, c []vectors) vectors {
 	return p
 }
 
-// divider returns a function that gives x/y. With AVX-512, the divider is
-// slower than Newton's method from a 14-bit reciprocal, but works beside it, so
-// in float64 they take turns. Either way, x/x is exactly 1.
+func (v variant) div(x, y vectors) vectors { return v.apply(bySize(v, VDIVPD, VDIVPS), x, y) }
+
+// divider returns a function that gives x/y. With Intel's AVX-512, the divider
+// is slower than Newton's method from a 14-bit reciprocal, but works beside it,
+// so they take turns. Either way, x/x is exactly 1.
 func (v variant) divider(one vectors) func(x, y vectors) vectors {
-	divide := func(x, y vectors) vectors { return v.apply(bySize(v, VDIVPD, VDIVPS), x, y) }
 	if v.isa == avx2 {
-		return divide
+		return v.div
 	}
 	return func(x, y vectors) vectors {
 		n := (len(x) + 1) / 2
-		out := divide(x[:n], y[:n])
+		out := v.div(x[:n], y[:n])
 		if x, y = x[n:], y[n:]; len(x) == 0 {
 			return out
 		}
