@@ -120,16 +120,25 @@ func activateGo[T Float](act Activation, a []T, floor T) {
 	}
 }
 
-// sigmoidGo takes one division a value. With r = x − n·ln 2 and |x| ≤ ln(2)/2,
-// eˣ is (even + odd)/(even − odd) to 9e-16, by Padé's [5/5] approximant. So
+// powers holds the bits of 2^(k/128), less what shifting k up to the exponent adds.
+var powers = func() (bits [128]uint64) {
+	for k := range bits {
+		bits[k] = math.Float64bits(math.Exp2(float64(k)/128)) - uint64(k)<<45
+	}
+	return bits
+}()
+
+// sigmoidGo takes one division a value. With r = x − n·step, where step is
+// ln(2)/128 and |x| ≤ step/2, eˣ is (even + x)/(even − x) to 2e-16, by Padé's
+// [2/2] approximant. So
 //
-//	σ(r) = 1/(1 + 2ⁿe⁻ˣ) = (even + odd)/(even + odd + 2ⁿ(even − odd))
+//	σ(r) = 1/(1 + 2^(n/128)·e⁻ˣ) = (even + x)/(even + x + 2^(n/128)·(even − x))
 func sigmoidGo[T Float](a []T, floor T) {
 	const (
-		ceiling = 40                    // σ rounds to 1 from here on.
-		shifter = 0x1.8p52 + 1023       // Adding it leaves n + 1023 in the low bits.
-		ln2Hi   = 0x1.62e42fefa3800p-01 // Short enough for n·ln2Hi to be exact.
-		ln2Lo   = math.Ln2 - ln2Hi
+		ceiling = 40       // σ rounds to 1 from here on.
+		shifter = 0x1.8p52 // Adding it leaves n in the low bits.
+		step    = math.Ln2 / 128
+		stepHi  = 0x1.62e42fefp-8 // Short enough for n·stepHi to be exact.
 	)
 	for i, v := range a {
 		if v < floor {
@@ -141,14 +150,12 @@ func sigmoidGo[T Float](a []T, floor T) {
 			continue
 		}
 		r := float64(v)
-		z := shifter - r*math.Log2E
-		n := z - shifter
-		x := r + n*ln2Hi + n*ln2Lo
-		xx := x * x
-		even := 1 + xx*(1.0/9+xx*(1.0/1008))
-		odd := x * (0.5 + xx*(1.0/72+xx*(1.0/30240)))
-		top := even + odd
-		a[i] = T(top / (top + math.Float64frombits(math.Float64bits(z)<<52)*(even-odd)))
+		z := shifter - r*(1/step)
+		n, bits := z-shifter, math.Float64bits(z)
+		x := r + n*stepHi + n*(step-stepHi)
+		even := 2 + x*x*(1.0/6)
+		power := math.Float64frombits(powers[bits%128] + bits<<45)
+		a[i] = T((even + x) / (even + x + power*(even-x)))
 	}
 }
 
@@ -208,12 +215,17 @@ func residualsGo[T Float](p, y, w []T, c *costs[T]) T {
 // gatherGo copies m rows of n values from src to dst: those listed in rows, or
 // the first m if that is nil.
 func gatherGo[D, S Float](dst []D, ldd int, src []S, lds int, rows []int, m, n int) {
+	alike, _ := any(src).([]D)
 	for i := range m {
 		row := i
 		if rows != nil {
 			row = rows[i]
 		}
 		to := dst[i*ldd:][:n]
+		if alike != nil && n > 8 {
+			copy(to, alike[row*lds:][:n])
+			continue
+		}
 		for j, v := range src[row*lds:][:n] {
 			to[j] = D(v)
 		}

@@ -35,7 +35,9 @@ func activate(v variant) {
 	})
 }
 
-// sigmoidOf follows sigmoidGo. In float32 the [3/3] approximant is enough.
+// sigmoidOf follows sigmoidGo, but a vector cannot look up powers cheaply. So
+// its step is ln 2, and eˣ is (even + odd)/(even − odd) by Padé's [5/5]
+// approximant, which is good to 9e-16, or in float32 by the [3/3].
 func sigmoidOf(v variant, newton bool) func(r vectors) vectors {
 	constants := func(xs ...float64) (out []vectors) {
 		for _, x := range xs {
