@@ -16,6 +16,7 @@ type workspace struct {
 	owner      *Loss     // A copy of a Loss must not share the original's workspace.
 	meanWeight float64   // Zero until derived.
 	scanned    bool      // Train has found X to be finite.
+	copied     []float64 // X, if it is not stored by rows.
 	rows       []int     // Train's shuffled rows.
 	last       *lastFunc // Nil until the first call of Grad.
 }
@@ -88,7 +89,10 @@ func (w *workspace) order(n int) []int {
 func (w *workspace) derive(l *Loss) {
 	x := kernel.View(l.X)
 	if !x.ByRows() {
-		x = x.Clone() // Shuffled rows of such a matrix would miss the cache at every value.
+		// Shuffled rows of such a matrix would miss the cache at every value.
+		w.copied = slices.Grow(w.copied[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
+		x.CopyTo(w.copied, x.Cols)
+		x, w.scanned = kernel.NewMatrix(x.Rows, x.Cols, w.copied), false
 	}
 	w.scanned = w.scanned && sameSlice(w.X.Data, x.Data)
 	w.X, w.Y, w.Weights, w.meanWeight, w.last = x, l.Y, l.Weights, 1, nil

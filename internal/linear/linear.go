@@ -106,6 +106,11 @@ type problem struct {
 	h       float64   // The half-width of the blur.
 	move    []float64 // What a whole step adds to the predictions.
 	scratch []float64
+
+	// Beyond ±knee, the criterion's slopes are the constants in tails. Most rows
+	// lie there, and need no call of it.
+	knee  float64
+	tails [2]float64 // Above and below.
 }
 
 const (
@@ -116,6 +121,7 @@ const (
 )
 
 func (p *problem) solve(spread float64) {
+	p.findTails(spread)
 	p.plain = gram(p.z, p.weights)
 	p.dependent = make([]bool, p.z.Cols)
 	factorize(p.plain.Clone(), p.dependent, dependence)
@@ -130,6 +136,14 @@ func (p *problem) solve(spread float64) {
 	}
 }
 
+func (p *problem) findTails(spread float64) {
+	c, far := p.criterion, math.MaxFloat64
+	p.knee, p.tails = math.Inf(1), [2]float64{c.Slope(far), c.Slope(-far)}
+	for e := far / 2; e > finest*spread && c.Slope(e) == p.tails[0] && c.Slope(-e) == p.tails[1]; e /= 2 {
+		p.knee = e
+	}
+}
+
 func (p *problem) blurMatters() bool {
 	return slices.ContainsFunc(p.e, func(e float64) bool {
 		slope, _ := p.blurred(e)
@@ -140,6 +154,9 @@ func (p *problem) blurMatters() bool {
 // blurred returns the slope and curvature of the blurred criterion at e.
 func (p *problem) blurred(e float64) (slope, curvature float64) {
 	c, h := p.criterion, p.h
+	if math.Abs(e) > p.knee+h {
+		return p.tails[math.Float64bits(e)>>63], 0
+	}
 	lo, hi := c.Slope(e-h), c.Slope(e+h)
 	if lo == hi {
 		return lo, 0
@@ -174,16 +191,16 @@ func (p *problem) step() float64 {
 	Solve(hessian, slices.Clone(p.dependent), direction)
 
 	kernel.MulVec(p.move, p.z, direction)
-	t := p.search()
+	reach := max(floats.Max(p.move), -floats.Min(p.move))
+	t := p.search(reach)
 	kernel.AddScaled(p.beta, t, direction)
 	kernel.AddScaled(p.e, -t, p.move)
-	return t * floats.Norm(p.move, math.Inf(1))
+	return t * reach
 }
 
 // search returns how much of the step to take: about where the cost stops
 // falling. It looks at slopes, since one huge residual would drown the costs.
-func (p *problem) search() float64 {
-	reach := floats.Norm(p.move, math.Inf(1))
+func (p *problem) search(reach float64) float64 {
 	fall := func(t float64) (sum float64) {
 		for i, m := range p.move {
 			s, _ := p.blurred(p.e[i] - t*m)
