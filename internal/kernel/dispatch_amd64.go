@@ -76,13 +76,14 @@ func chain[T Float](act Activation, a []T, lda int, u, v []T) {
 	chainAsm(variant(s), int(act), span(a, (m-1)*lda+roundUp(n, lanes[T]())), lda*s, span(u, m), span(v, n), m, n*s)
 }
 
-func residuals[T Float](p, y, w []T, c *costs[T]) (sum T) {
+func residuals[T Float](p, y, w []T, c *costs[T]) (cost, slope T) {
 	if active == Portable {
 		return residualsGo(p, y, w, c)
 	}
+	var sums [2]T
 	s, n := sizeOf[T](), len(p)
-	residualsAsm(variant(s), span(p, n), span(y, n), span(w, n), n*s, address(c), address(&sum))
-	return sum
+	residualsAsm(variant(s), span(p, n), span(y, n), span(w, n), n*s, address(c), address(&sums))
+	return sums[0], sums[1]
 }
 
 // gather leaves it to the caller to check that the listed rows are in src.

@@ -23,7 +23,7 @@ func dot[T Float](c []T, ldc int, a []T, lda int, b []T, ldb, m, n, k int, add b
 
 func activate[T Float](act Activation, a []T, floor T)        { activateGo(act, a, floor) }
 func chain[T Float](act Activation, a []T, lda int, u, v []T) { chainGo(act, a, lda, u, v) }
-func residuals[T Float](p, y, w []T, c *costs[T]) T           { return residualsGo(p, y, w, c) }
+func residuals[T Float](p, y, w []T, c *costs[T]) (T, T)      { return residualsGo(p, y, w, c) }
 func addScaled[T Float](dst []T, alpha T, s []T)              { addScaledGo(dst, alpha, s) }
 
 func descend[T Float](theta []float64, mirror, grad []T, rate float64) {

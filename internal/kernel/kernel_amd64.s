@@ -14680,7 +14680,7 @@ done1:
 	VZEROUPPER
 	RET
 
-// func residualsAsm(variant int, p *byte, y *byte, w *byte, n int, costs *byte, sum *byte)
+// func residualsAsm(variant int, p *byte, y *byte, w *byte, n int, costs *byte, sums *byte)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
 TEXT ·residualsAsm(SB), NOSPLIT, $0-56
 	MOVQ variant+0(FP), AX
@@ -14694,30 +14694,34 @@ TEXT ·residualsAsm(SB), NOSPLIT, $0-56
 	VBROADCASTSD 16(AX), Z2
 	VBROADCASTSD 24(AX), Z3
 	VBROADCASTSD 32(AX), Z4
+	VBROADCASTSD 40(AX), Z5
 	MOVQ         p+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         w+24(FP), DX
-	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
 	MOVQ         n+32(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000040
 	JL           done4
 
 loop3:
-	VMOVUPS      (CX)(SI*1), Z6
-	VMOVUPS      (AX)(SI*1), Z7
-	VSUBPD       Z7, Z6, Z6
-	VMULPD       Z0, Z6, Z7
-	VMULPD       Z0, Z7, Z7
-	VMAXPD       Z7, Z1, Z7
-	VMINPD       Z7, Z2, Z7
-	VMOVUPS      (DX)(SI*1), Z8
-	VMULPD       Z8, Z7, Z8
-	VMOVAPS      Z6, Z6
-	VFNMADD231PD Z3, Z7, Z6
-	VFMADD231PD  Z6, Z8, Z5
-	VMULPD       Z4, Z8, Z6
-	VMOVUPS      Z6, (AX)(SI*1)
+	VMOVUPS      (CX)(SI*1), Z8
+	VMOVUPS      (AX)(SI*1), Z9
+	VADDPD       Z0, Z9, Z9
+	VSUBPD       Z9, Z8, Z8
+	VMULPD       Z1, Z8, Z9
+	VMULPD       Z1, Z9, Z9
+	VMAXPD       Z9, Z2, Z9
+	VMINPD       Z9, Z3, Z9
+	VMOVUPS      (DX)(SI*1), Z10
+	VMULPD       Z10, Z9, Z10
+	VMOVAPS      Z8, Z8
+	VFNMADD231PD Z4, Z9, Z8
+	VFMADD231PD  Z8, Z10, Z6
+	VFMADD231PD  Z5, Z10, Z7
+	VMULPD       Z5, Z10, Z8
+	VMOVUPS      Z8, (AX)(SI*1)
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
@@ -14733,24 +14737,26 @@ done4:
 	MOVQ         $0x0000ffff, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
-	VMOVUPD.Z    (CX)(SI*1), K1, Z6
-	VMOVUPD.Z    (AX)(SI*1), K1, Z7
-	VSUBPD       Z7, Z6, Z6
-	VMULPD       Z0, Z6, Z7
-	VMULPD       Z0, Z7, Z0
-	VMAXPD       Z0, Z1, Z0
-	VMINPD       Z0, Z2, Z0
-	VMOVUPD.Z    (DX)(SI*1), K1, Z1
-	VMULPD       Z1, Z0, Z1
-	VMOVAPS      Z6, Z2
-	VFNMADD231PD Z3, Z0, Z2
-	VFMADD231PD  Z2, Z1, Z5
-	VMULPD       Z4, Z1, Z0
+	VMOVUPD.Z    (CX)(SI*1), K1, Z8
+	VMOVUPD.Z    (AX)(SI*1), K1, Z9
+	VADDPD       Z0, Z9, Z0
+	VSUBPD       Z0, Z8, Z0
+	VMULPD       Z1, Z0, Z8
+	VMULPD       Z1, Z8, Z1
+	VMAXPD       Z1, Z2, Z1
+	VMINPD       Z1, Z3, Z1
+	VMOVUPD.Z    (DX)(SI*1), K1, Z2
+	VMULPD       Z2, Z1, Z2
+	VMOVAPS      Z0, Z0
+	VFNMADD231PD Z4, Z1, Z0
+	VFMADD231PD  Z0, Z2, Z6
+	VFMADD231PD  Z5, Z2, Z7
+	VMULPD       Z5, Z2, Z0
 	VMOVUPD      Z0, K1, (AX)(SI*1)
 
 skip5:
-	VUNPCKLPD  Z5, Z5, Z0
-	VUNPCKHPD  Z5, Z5, Z1
+	VUNPCKLPD  Z7, Z6, Z0
+	VUNPCKHPD  Z7, Z6, Z1
 	VADDPD     Z1, Z0, Z0
 	VSHUFF64X2 $0x88, Z0, Z0, Z1
 	VSHUFF64X2 $0xdd, Z0, Z0, Z0
@@ -14758,8 +14764,8 @@ skip5:
 	VSHUFF64X2 $0x88, Z1, Z1, Z0
 	VSHUFF64X2 $0xdd, Z1, Z1, Z1
 	VADDPD     Z1, Z0, Z0
-	MOVQ       sum+48(FP), AX
-	VMOVSD     X0, (AX)
+	MOVQ       sums+48(FP), AX
+	VMOVUPS    X0, (AX)
 	JMP        done1
 
 next2:
@@ -14773,30 +14779,34 @@ next2:
 	VBROADCASTSS 8(AX), Z2
 	VBROADCASTSS 12(AX), Z3
 	VBROADCASTSS 16(AX), Z4
+	VBROADCASTSS 20(AX), Z5
 	MOVQ         p+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         w+24(FP), DX
-	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
 	MOVQ         n+32(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000040
 	JL           done8
 
 loop7:
-	VMOVUPS      (CX)(SI*1), Z6
-	VMOVUPS      (AX)(SI*1), Z7
-	VSUBPS       Z7, Z6, Z6
-	VMULPS       Z0, Z6, Z7
-	VMULPS       Z0, Z7, Z7
-	VMAXPS       Z7, Z1, Z7
-	VMINPS       Z7, Z2, Z7
-	VMOVUPS      (DX)(SI*1), Z8
-	VMULPS       Z8, Z7, Z8
-	VMOVAPS      Z6, Z6
-	VFNMADD231PS Z3, Z7, Z6
-	VFMADD231PS  Z6, Z8, Z5
-	VMULPS       Z4, Z8, Z6
-	VMOVUPS      Z6, (AX)(SI*1)
+	VMOVUPS      (CX)(SI*1), Z8
+	VMOVUPS      (AX)(SI*1), Z9
+	VADDPS       Z0, Z9, Z9
+	VSUBPS       Z9, Z8, Z8
+	VMULPS       Z1, Z8, Z9
+	VMULPS       Z1, Z9, Z9
+	VMAXPS       Z9, Z2, Z9
+	VMINPS       Z9, Z3, Z9
+	VMOVUPS      (DX)(SI*1), Z10
+	VMULPS       Z10, Z9, Z10
+	VMOVAPS      Z8, Z8
+	VFNMADD231PS Z4, Z9, Z8
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z5, Z10, Z7
+	VMULPS       Z5, Z10, Z8
+	VMOVUPS      Z8, (AX)(SI*1)
 	ADDQ         $0x00000040, SI
 	SUBQ         $0x00000040, BX
 	CMPQ         BX, $0x00000040
@@ -14812,24 +14822,26 @@ done8:
 	MOVQ         $0x0000ffff, DI
 	BZHIQ        BX, DI, DI
 	KMOVW        DI, K1
-	VMOVUPS.Z    (CX)(SI*1), K1, Z6
-	VMOVUPS.Z    (AX)(SI*1), K1, Z7
-	VSUBPS       Z7, Z6, Z6
-	VMULPS       Z0, Z6, Z7
-	VMULPS       Z0, Z7, Z0
-	VMAXPS       Z0, Z1, Z0
-	VMINPS       Z0, Z2, Z0
-	VMOVUPS.Z    (DX)(SI*1), K1, Z1
-	VMULPS       Z1, Z0, Z1
-	VMOVAPS      Z6, Z2
-	VFNMADD231PS Z3, Z0, Z2
-	VFMADD231PS  Z2, Z1, Z5
-	VMULPS       Z4, Z1, Z0
+	VMOVUPS.Z    (CX)(SI*1), K1, Z8
+	VMOVUPS.Z    (AX)(SI*1), K1, Z9
+	VADDPS       Z0, Z9, Z0
+	VSUBPS       Z0, Z8, Z0
+	VMULPS       Z1, Z0, Z8
+	VMULPS       Z1, Z8, Z1
+	VMAXPS       Z1, Z2, Z1
+	VMINPS       Z1, Z3, Z1
+	VMOVUPS.Z    (DX)(SI*1), K1, Z2
+	VMULPS       Z2, Z1, Z2
+	VMOVAPS      Z0, Z0
+	VFNMADD231PS Z4, Z1, Z0
+	VFMADD231PS  Z0, Z2, Z6
+	VFMADD231PS  Z5, Z2, Z7
+	VMULPS       Z5, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*1)
 
 skip9:
-	VSHUFPS    $0x88, Z5, Z5, Z0
-	VSHUFPS    $0xdd, Z5, Z5, Z1
+	VSHUFPS    $0x88, Z7, Z6, Z0
+	VSHUFPS    $0xdd, Z7, Z6, Z1
 	VADDPS     Z1, Z0, Z0
 	VSHUFPS    $0x88, Z0, Z0, Z1
 	VSHUFPS    $0xdd, Z0, Z0, Z0
@@ -14840,8 +14852,8 @@ skip9:
 	VSHUFF64X2 $0x88, Z0, Z0, Z1
 	VSHUFF64X2 $0xdd, Z0, Z0, Z0
 	VADDPS     Z0, Z1, Z1
-	MOVQ       sum+48(FP), AX
-	VMOVSS     X1, (AX)
+	MOVQ       sums+48(FP), AX
+	VMOVSD     X1, (AX)
 	JMP        done1
 
 next6:
@@ -14855,30 +14867,34 @@ next6:
 	VBROADCASTSD 16(AX), Y2
 	VBROADCASTSD 24(AX), Y3
 	VBROADCASTSD 32(AX), Y4
+	VBROADCASTSD 40(AX), Y5
 	MOVQ         p+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         w+24(FP), DX
-	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
 	MOVQ         n+32(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000020
 	JL           done12
 
 loop11:
-	VMOVUPS      (CX)(SI*1), Y6
-	VMOVUPS      (AX)(SI*1), Y7
-	VSUBPD       Y7, Y6, Y6
-	VMULPD       Y0, Y6, Y7
-	VMULPD       Y0, Y7, Y7
-	VMAXPD       Y7, Y1, Y7
-	VMINPD       Y7, Y2, Y7
-	VMOVUPS      (DX)(SI*1), Y8
-	VMULPD       Y8, Y7, Y8
-	VMOVAPS      Y6, Y6
-	VFNMADD231PD Y3, Y7, Y6
-	VFMADD231PD  Y6, Y8, Y5
-	VMULPD       Y4, Y8, Y6
-	VMOVUPS      Y6, (AX)(SI*1)
+	VMOVUPS      (CX)(SI*1), Y8
+	VMOVUPS      (AX)(SI*1), Y9
+	VADDPD       Y0, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       Y1, Y8, Y9
+	VMULPD       Y1, Y9, Y9
+	VMAXPD       Y9, Y2, Y9
+	VMINPD       Y9, Y3, Y9
+	VMOVUPS      (DX)(SI*1), Y10
+	VMULPD       Y10, Y9, Y10
+	VMOVAPS      Y8, Y8
+	VFNMADD231PD Y4, Y9, Y8
+	VFMADD231PD  Y8, Y10, Y6
+	VFMADD231PD  Y5, Y10, Y7
+	VMULPD       Y5, Y10, Y8
+	VMOVUPS      Y8, (AX)(SI*1)
 	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, BX
 	CMPQ         BX, $0x00000020
@@ -14890,31 +14906,33 @@ done12:
 	NEGQ         BX
 	ANDQ         $0x0000001f, BX
 	LEAQ         mask<>+0(SB), DI
-	VMOVUPS      (DI)(BX*1), Y6
-	VMASKMOVPD   (CX)(SI*1), Y6, Y7
-	VMASKMOVPD   (AX)(SI*1), Y6, Y8
-	VSUBPD       Y8, Y7, Y7
-	VMULPD       Y0, Y7, Y8
-	VMULPD       Y0, Y8, Y0
-	VMAXPD       Y0, Y1, Y0
-	VMINPD       Y0, Y2, Y0
-	VMASKMOVPD   (DX)(SI*1), Y6, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVAPS      Y7, Y2
-	VFNMADD231PD Y3, Y0, Y2
-	VFMADD231PD  Y2, Y1, Y5
-	VMULPD       Y4, Y1, Y0
-	VMASKMOVPD   Y0, Y6, (AX)(SI*1)
+	VMOVUPS      (DI)(BX*1), Y8
+	VMASKMOVPD   (CX)(SI*1), Y8, Y9
+	VMASKMOVPD   (AX)(SI*1), Y8, Y10
+	VADDPD       Y0, Y10, Y0
+	VSUBPD       Y0, Y9, Y0
+	VMULPD       Y1, Y0, Y9
+	VMULPD       Y1, Y9, Y1
+	VMAXPD       Y1, Y2, Y1
+	VMINPD       Y1, Y3, Y1
+	VMASKMOVPD   (DX)(SI*1), Y8, Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVAPS      Y0, Y0
+	VFNMADD231PD Y4, Y1, Y0
+	VFMADD231PD  Y0, Y2, Y6
+	VFMADD231PD  Y5, Y2, Y7
+	VMULPD       Y5, Y2, Y0
+	VMASKMOVPD   Y0, Y8, (AX)(SI*1)
 
 skip13:
-	VUNPCKLPD  Y5, Y5, Y0
-	VUNPCKHPD  Y5, Y5, Y1
+	VUNPCKLPD  Y7, Y6, Y0
+	VUNPCKHPD  Y7, Y6, Y1
 	VADDPD     Y1, Y0, Y0
 	VPERM2F128 $0x20, Y0, Y0, Y1
 	VPERM2F128 $0x31, Y0, Y0, Y0
 	VADDPD     Y0, Y1, Y1
-	MOVQ       sum+48(FP), AX
-	VMOVSD     X1, (AX)
+	MOVQ       sums+48(FP), AX
+	VMOVUPS    X1, (AX)
 	JMP        done1
 
 next10:
@@ -14925,30 +14943,34 @@ next10:
 	VBROADCASTSS 8(AX), Y2
 	VBROADCASTSS 12(AX), Y3
 	VBROADCASTSS 16(AX), Y4
+	VBROADCASTSS 20(AX), Y5
 	MOVQ         p+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         w+24(FP), DX
-	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
 	MOVQ         n+32(FP), BX
 	MOVQ         $0x00000000, SI
 	CMPQ         BX, $0x00000020
 	JL           done15
 
 loop14:
-	VMOVUPS      (CX)(SI*1), Y6
-	VMOVUPS      (AX)(SI*1), Y7
-	VSUBPS       Y7, Y6, Y6
-	VMULPS       Y0, Y6, Y7
-	VMULPS       Y0, Y7, Y7
-	VMAXPS       Y7, Y1, Y7
-	VMINPS       Y7, Y2, Y7
-	VMOVUPS      (DX)(SI*1), Y8
-	VMULPS       Y8, Y7, Y8
-	VMOVAPS      Y6, Y6
-	VFNMADD231PS Y3, Y7, Y6
-	VFMADD231PS  Y6, Y8, Y5
-	VMULPS       Y4, Y8, Y6
-	VMOVUPS      Y6, (AX)(SI*1)
+	VMOVUPS      (CX)(SI*1), Y8
+	VMOVUPS      (AX)(SI*1), Y9
+	VADDPS       Y0, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMULPS       Y1, Y8, Y9
+	VMULPS       Y1, Y9, Y9
+	VMAXPS       Y9, Y2, Y9
+	VMINPS       Y9, Y3, Y9
+	VMOVUPS      (DX)(SI*1), Y10
+	VMULPS       Y10, Y9, Y10
+	VMOVAPS      Y8, Y8
+	VFNMADD231PS Y4, Y9, Y8
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y5, Y10, Y7
+	VMULPS       Y5, Y10, Y8
+	VMOVUPS      Y8, (AX)(SI*1)
 	ADDQ         $0x00000020, SI
 	SUBQ         $0x00000020, BX
 	CMPQ         BX, $0x00000020
@@ -14960,25 +14982,27 @@ done15:
 	NEGQ         BX
 	ANDQ         $0x0000001f, BX
 	LEAQ         mask<>+0(SB), DI
-	VMOVUPS      (DI)(BX*1), Y6
-	VMASKMOVPS   (CX)(SI*1), Y6, Y7
-	VMASKMOVPS   (AX)(SI*1), Y6, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMULPS       Y0, Y7, Y8
-	VMULPS       Y0, Y8, Y0
-	VMAXPS       Y0, Y1, Y0
-	VMINPS       Y0, Y2, Y0
-	VMASKMOVPS   (DX)(SI*1), Y6, Y1
-	VMULPS       Y1, Y0, Y1
-	VMOVAPS      Y7, Y2
-	VFNMADD231PS Y3, Y0, Y2
-	VFMADD231PS  Y2, Y1, Y5
-	VMULPS       Y4, Y1, Y0
-	VMASKMOVPS   Y0, Y6, (AX)(SI*1)
+	VMOVUPS      (DI)(BX*1), Y8
+	VMASKMOVPS   (CX)(SI*1), Y8, Y9
+	VMASKMOVPS   (AX)(SI*1), Y8, Y10
+	VADDPS       Y0, Y10, Y0
+	VSUBPS       Y0, Y9, Y0
+	VMULPS       Y1, Y0, Y9
+	VMULPS       Y1, Y9, Y1
+	VMAXPS       Y1, Y2, Y1
+	VMINPS       Y1, Y3, Y1
+	VMASKMOVPS   (DX)(SI*1), Y8, Y2
+	VMULPS       Y2, Y1, Y2
+	VMOVAPS      Y0, Y0
+	VFNMADD231PS Y4, Y1, Y0
+	VFMADD231PS  Y0, Y2, Y6
+	VFMADD231PS  Y5, Y2, Y7
+	VMULPS       Y5, Y2, Y0
+	VMASKMOVPS   Y0, Y8, (AX)(SI*1)
 
 skip16:
-	VSHUFPS    $0x88, Y5, Y5, Y0
-	VSHUFPS    $0xdd, Y5, Y5, Y1
+	VSHUFPS    $0x88, Y7, Y6, Y0
+	VSHUFPS    $0xdd, Y7, Y6, Y1
 	VADDPS     Y1, Y0, Y0
 	VSHUFPS    $0x88, Y0, Y0, Y1
 	VSHUFPS    $0xdd, Y0, Y0, Y0
@@ -14986,8 +15010,8 @@ skip16:
 	VPERM2F128 $0x20, Y1, Y1, Y0
 	VPERM2F128 $0x31, Y1, Y1, Y1
 	VADDPS     Y1, Y0, Y0
-	MOVQ       sum+48(FP), AX
-	VMOVSS     X0, (AX)
+	MOVQ       sums+48(FP), AX
+	VMOVSD     X0, (AX)
 
 done1:
 	VZEROUPPER

@@ -176,10 +176,11 @@ func testPrimitives[T Float](t *testing.T) {
 		mem.check("chain"+shape, a, want)
 
 		p, y, w := mem.random(n), mem.random(n), mem.random(n)
-		cs := []costs[T]{{1e30, -0.3, 0.7, 0, -0.1}, {1, -0.5, 0.5, 0.5, 2}}[rnd.IntN(2)]
+		cs := []costs[T]{{0.2, 1e30, -0.3, 0.7, 0, -0.1}, {-3, 1, -0.5, 0.5, 0.5, 2}}[rnd.IntN(2)]
 		want = slices.Clone(p)
-		wantSum, sum := residualsGo(want, y, w, &cs), residuals(p, y, w, &cs)
-		mem.check("residuals"+shape, append(p, sum), append(want, wantSum))
+		wantCost, wantSlope := residualsGo(want, y, w, &cs)
+		cost, slope := residuals(p, y, w, &cs)
+		mem.check("residuals"+shape, append(p, cost, slope), append(want, wantCost, wantSlope))
 
 		var rows []int
 		if add {

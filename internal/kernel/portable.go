@@ -194,22 +194,21 @@ func indicator[T Float](b bool) T {
 	return T(i)
 }
 
-// costs holds a Criterion's numbers in the order that the assembly reads them.
-// Factor turns a slope into the derivative of the loss by a prediction.
-type costs[T Float] struct{ gain, lo, hi, half, factor T }
+// costs holds the bias and a Criterion's numbers in the order that the assembly
+// reads them. Factor turns a slope into the derivative of the loss by a prediction.
+type costs[T Float] struct{ bias, gain, lo, hi, half, factor T }
 
-// residualsGo replaces each prediction in p by w·t·factor, and returns the sum
-// of w·t·(e − half·t), with e = y − p and t as in Criterion.
-func residualsGo[T Float](p, y, w []T, c *costs[T]) T {
-	var sum T
+// residualsGo replaces each value in p by w·t·factor, with e = y − (p + bias) and
+// t as in Criterion. It returns the sums of w·t·(e − half·t) and of the new p.
+func residualsGo[T Float](p, y, w []T, c *costs[T]) (cost, slope T) {
 	y, w = y[:len(p)], w[:len(p)]
 	for i := range p {
-		e := y[i] - p[i]
+		e := y[i] - (p[i] + c.bias)
 		t := min(max(e*c.gain*c.gain, c.lo), c.hi)
-		sum += w[i] * t * (e - c.half*t)
 		p[i] = w[i] * t * c.factor
+		cost, slope = cost+w[i]*t*(e-c.half*t), slope+p[i]
 	}
-	return sum
+	return cost, slope
 }
 
 // gatherGo copies m rows of n values from src to dst: those listed in rows, or

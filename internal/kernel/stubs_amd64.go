@@ -27,7 +27,7 @@ func chainAsm(variant int, act int, a *byte, lda int, u *byte, v *byte, m int, n
 // residualsAsm is residualsGo in assembly.
 //
 //go:noescape
-func residualsAsm(variant int, p *byte, y *byte, w *byte, n int, costs *byte, sum *byte)
+func residualsAsm(variant int, p *byte, y *byte, w *byte, n int, costs *byte, sums *byte)
 
 // gatherAsm is gatherGo in assembly.
 //

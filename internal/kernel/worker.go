@@ -15,7 +15,7 @@ type worker[T Float] struct {
 
 	x       []T // A block of rows, each with a 1 appended.
 	a       []T // Their r, then σ(r), then the loss's derivative by r.
-	p       []T // Their predictions, then the loss's derivative by those.
+	p       []T // Their predictions less the bias, then the loss's derivative by those.
 	y, mass []T // Their targets and weights.
 	ones    []T
 	memory  []T
@@ -28,10 +28,10 @@ func (w *worker[T]) prepare(p *plan) {
 	slices := (h + p.slice - 1) / p.slice
 	inputs, acts, weights := p.block*p.ldx, slices*p.block*p.lda, 0
 	if p.few {
-		inputs, acts = d*p.ldx, (h+1)*p.lda
+		inputs, acts = d*p.ldx, h*p.lda
 	}
 	if w.heights = slices * d * p.ldw; p.packed {
-		weights = w.heights + h + 1
+		weights = w.heights + h
 	}
 	layout := [...]struct {
 		buf *[]T
@@ -54,8 +54,8 @@ func (w *worker[T]) prepare(p *plan) {
 	}
 	for i := range p.block {
 		w.ones[i] = 1
-		if p.few { // The bias is the height of a unit that is always 1.
-			w.x[(d-1)*p.ldx+i], w.a[h*p.lda+i] = 1, 1
+		if p.few {
+			w.x[(d-1)*p.ldx+i] = 1
 		} else {
 			w.x[i*p.ldx+d-1] = 1
 		}
@@ -76,6 +76,8 @@ func (w *worker[T]) run(j *job[T], lo, hi int, grad []T) (loss float64) {
 		floor = gradientFloor
 	}
 
+	last := j.Len() - 1
+	var byBias T
 	for i := lo; i < hi; i += w.block {
 		if i > lo && j.Stopped() {
 			break
@@ -87,6 +89,7 @@ func (w *worker[T]) run(j *job[T], lo, hi int, grad []T) (loss float64) {
 		}
 		if j.dst != nil {
 			w.forward(&j.X, nil, i, n, floor)
+			addScaled(w.p[:n], j.theta[last], w.ones)
 			convert(j.dst[i:], w.p[:n])
 			continue
 		}
@@ -96,15 +99,17 @@ func (w *worker[T]) run(j *job[T], lo, hi int, grad []T) (loss float64) {
 			mass = pick(w.mass[:n], j.Weights, rows, i, j.perWeight)
 		}
 		w.forward(&j.X, rows, i, n, floor)
-		loss += w.judge(j, y, mass)
+		cost, slope := w.judge(j, j.theta[last], y, mass)
+		loss, byBias = loss+cost, byBias+slope
 		if grad != nil {
 			w.backward(grad, n, i > lo)
+			grad[last] = byBias
 		}
 	}
 	return loss
 }
 
-// forward loads a block of n rows, and sets a = σ(b + Wx) and p = bias + cᵀa.
+// forward loads a block of n rows, and sets a = σ(b + Wx) and p = cᵀa.
 func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 	d, h := w.net.Inputs+1, w.net.Hidden
 	c := w.theta[w.heights:]
@@ -112,41 +117,41 @@ func (w *worker[T]) forward(x *Matrix, rows []int, lo, n int, floor T) {
 		loadT(w.x, w.ldx, x, rows, lo, n)
 		mul(w.a, w.lda, w.theta, 1, h, w.x, w.ldx, h, n, d, false)
 		activate(w.net.Act, w.a[:h*w.lda], floor)
-		mul(w.p, 0, c, 0, 1, w.a, w.lda, 1, n, h+1, false)
+		mul(w.p, 0, c, 0, 1, w.a, w.lda, 1, n, h, false)
 		return
 	}
 	load(w.x, w.ldx, x, rows, lo, n)
-	mul(w.p, 0, c[h:], 0, 0, w.ones, 0, 1, n, 1, false)
 	for s, i := 0, 0; i < h; s, i = s+1, i+w.slice {
 		a, units := w.a[s*w.block*w.lda:][:n*w.lda], min(w.slice, h-i)
 		mul(a, w.lda, w.x, w.ldx, 1, w.theta[s*d*w.ldw:], w.ldw, n, units, d, false)
 		activate(w.net.Act, a, floor)
-		dot(w.p, 0, c[i:], 0, a, w.lda, 1, n, units, true)
+		dot(w.p, 0, c[i:], 0, a, w.lda, 1, n, units, i > 0)
 	}
 }
 
-// judge returns the block's share of the loss, and turns its predictions into
-// the loss's derivatives by them.
-func (w *worker[T]) judge(j *job[T], y, mass []T) float64 {
+// judge turns the block's predictions into the loss's derivatives by them. It
+// returns the block's share of the loss, and of its derivative by the bias.
+func (w *worker[T]) judge(j *job[T], bias T, y, mass []T) (loss float64, byBias T) {
 	p, c := w.p[:len(y)], &j.Criterion
 	if c.Custom == nil {
 		gain := c.gain
 		if sizeOf[T]() == 4 && gain > 1 {
 			gain = math.MaxFloat32
 		}
-		var k costs[T]
-		k.gain, k.lo, k.hi, k.half, k.factor = T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale*j.perRow)
-		return c.scale * j.perRow * float64(residuals(p, y, mass, &k))
+		var k costs[T] // A composite literal would be built aside and copied, which stalls.
+		k.bias, k.gain, k.lo, k.hi, k.half, k.factor = bias, T(gain), T(c.lo), T(c.hi), T(c.half), T(-c.scale*j.perRow)
+		cost, slope := residuals(p, y, mass, &k)
+		return c.scale * j.perRow * float64(cost), slope
 	}
-	var sum float64
 	for i := range p {
-		res, share := float64(y[i]-p[i]), float64(mass[i])*j.perRow
-		sum += share * c.Custom.Cost(res)
+		e, share := float64(y[i]-(p[i]+bias)), float64(mass[i])*j.perRow
+		loss += share * c.Custom.Cost(e)
 		if j.grad != nil {
-			p[i] = T(-share * c.Custom.Slope(res))
+			p[i] = T(-share * c.Custom.Slope(e))
+			byBias += p[i]
 		}
 	}
-	return sum
+	return loss, byBias
 }
 
 // backward sets grad to the gradient of the block's n rows, or adds that to it.
@@ -154,12 +159,11 @@ func (w *worker[T]) backward(grad []T, n int, add bool) {
 	d, h, p := w.net.Inputs+1, w.net.Hidden, w.p[:n]
 	c, gc := w.theta[w.heights:][:h], grad[d*h:]
 	if w.few {
-		dot(gc, 0, p, 0, w.a, w.lda, 1, h+1, n, add)
+		dot(gc, 0, p, 0, w.a, w.lda, 1, h, n, add)
 		chain(w.net.Act, w.a, w.lda, c, p)
 		dot(grad, h, w.x, w.ldx, w.a, w.lda, d, h, n, add)
 		return
 	}
-	dot(gc[h:], 0, p, 0, w.ones, 0, 1, 1, n, add)
 	for s, i := 0, 0; i < h; s, i = s+1, i+w.slice {
 		a, units := w.a[s*w.block*w.lda:], min(w.slice, h-i)
 		mul(gc[i:], 0, p, 0, 1, a, w.lda, 1, units, n, add)

@@ -105,18 +105,19 @@ func chain(v variant) {
 }
 
 func residuals(v variant) {
-	f := v.fields("costs", 5)
-	gain, lo, hi, half, factor := f[0], f[1], f[2], f[3], f[4]
-	p, y, w, sum := arg("p"), arg("y"), arg("w"), v.zero()
+	f := v.fields("costs", 6)
+	bias, gain, lo, hi, half, factor := f[0], f[1], f[2], f[3], f[4], f[5]
+	p, y, w, cost, slope := arg("p"), arg("y"), arg("w"), v.zero(), v.zero()
 	v.sweep(1, true, func(c cursor) {
-		e := v.sub(c.read(y), c.read(p))
+		e := v.sub(c.read(y), v.add(c.read(p), bias))
 		t := v.atMost(v.atLeast(v.mul(v.mul(e, gain), gain), lo), hi)
 		wt := v.mul(t, c.read(w))
-		v.addProduct(sum, wt[0], v.minus(e, t, half)[0])
+		v.addProduct(cost, wt[0], v.minus(e, t, half)[0])
+		v.addProduct(slope, wt[0], factor[0])
 		c.write(p, v.mul(wt, factor))
 	})
-	move, total := v.first(v.sums([]reg.VecVirtual{sum})[0], 1)
-	move(total, at(arg("sum")))
+	move, totals := v.first(v.sums([]reg.VecVirtual{cost, slope})[0], 2)
+	move(totals, at(arg("sums")))
 }
 
 func addScaled(v variant) {

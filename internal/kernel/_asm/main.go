@@ -24,7 +24,7 @@ func main() {
 	routine("dot", "c *byte, ldc int, a *byte, lda int, b *byte, ldb, m, n, k int, add bool", all, dot)
 	routine("activate", "act int, a *byte, n int, floor *byte, fastDivider bool", all, activate)
 	routine("chain", "act int, a *byte, lda int, u, v *byte, m, n int", all, chain)
-	routine("residuals", "p, y, w *byte, n int, costs, sum *byte", all, residuals)
+	routine("residuals", "p, y, w *byte, n int, costs, sums *byte", all, residuals)
 	routine("gather", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(true), gather)
 	routine("gatherT", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(false), gatherT)
 	routine("addScaled", "dst, s *byte, n int, alpha *byte", all, addScaled)
