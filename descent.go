@@ -29,7 +29,7 @@ func newDescent(loss *Loss, work *workspace, opt Optimizer) descent {
 		}
 	}
 	if d.rule == nil {
-		d.Grad = make([]float64, len(d.Theta))
+		d.Grad = resize(&work.grad, len(d.Theta))
 	}
 	return d
 }

@@ -52,10 +52,11 @@ type watchdog struct {
 }
 
 func newWatchdog(loss *Loss, work *workspace, theta []float64) watchdog {
-	return watchdog{
-		loss: loss, work: work, theta: theta, least: math.Inf(1),
-		start: slices.Clone(theta), epochStart: slices.Clone(theta), checkpoint: slices.Clone(theta),
+	kept := &work.snapshots
+	for i := range kept {
+		kept[i] = append(kept[i][:0], theta...)
 	}
+	return watchdog{loss: loss, work: work, theta: theta, least: math.Inf(1), start: kept[0], epochStart: kept[1], checkpoint: kept[2]}
 }
 
 func (d *watchdog) beginEpoch() { copy(d.epochStart, d.theta) }

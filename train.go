@@ -198,7 +198,7 @@ func (t *training) epoch() {
 	if n := len(t.loss.Y); t.BatchSize >= n {
 		t.update(nil)
 	} else {
-		deal(t.work.order(n), t.BatchSize, t.Src, t.update)
+		deal(resize(&t.work.rows, n), t.BatchSize, t.Src, t.update)
 	}
 	e := Epoch{Number: len(t.History) + 1, Loss: t.sum / t.rows, Validation: math.NaN()}
 	diverged := t.Status != Canceled && t.watch.endEpoch(e.Loss)

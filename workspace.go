@@ -17,8 +17,12 @@ type workspace struct {
 	meanWeight float64   // Zero until derived.
 	scanned    bool      // Train has found X to be finite.
 	copied     []float64 // X, if it is not stored by rows.
-	rows       []int     // Train's shuffled rows.
 	last       *lastFunc // Nil until the first call of Grad.
+
+	// Train's buffers, so that a call for each epoch costs no more than one for all.
+	rows      []int
+	grad      []float64
+	snapshots [3][]float64
 }
 
 // lastFunc spares a forward pass when Func and Grad are called in pairs, as
@@ -79,10 +83,10 @@ func (l *Loss) checked() (*workspace, error) {
 	return w, nil
 }
 
-// order returns room for n row numbers.
-func (w *workspace) order(n int) []int {
-	w.rows = slices.Grow(w.rows[:0], n)[:n]
-	return w.rows
+// resize gives *s the length n, in its own memory if that is large enough, and returns it.
+func resize[T any](s *[]T, n int) []T {
+	*s = slices.Grow((*s)[:0], n)[:n]
+	return *s
 }
 
 // derive reads the loss's data afresh.
@@ -90,8 +94,7 @@ func (w *workspace) derive(l *Loss) {
 	x := kernel.View(l.X)
 	if !x.ByRows() {
 		// Shuffled rows of such a matrix would miss the cache at every value.
-		w.copied = slices.Grow(w.copied[:0], x.Rows*x.Cols)[:x.Rows*x.Cols]
-		x.CopyTo(w.copied, x.Cols)
+		x.CopyTo(resize(&w.copied, x.Rows*x.Cols), x.Cols)
 		x, w.scanned = kernel.NewMatrix(x.Rows, x.Cols, w.copied), false
 	}
 	w.scanned = w.scanned && sameSlice(w.X.Data, x.Data)
