@@ -1,14 +1,11 @@
 package sigmoidnet_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -100,8 +97,11 @@ func TestFitPiecewiseExactData(t *testing.T) {
 		{"line", func(x float64) float64 { return 0.1*x + 7 }, 8, 81, nil, []float64{0.1}},
 		{"two points", func(x float64) float64 { return -x }, 1, 2, nil, []float64{-1}},
 		{"constant", func(float64) float64 { return 0.3 }, 8, 30, nil, []float64{0}},
+		{"narrow peak", func(x float64) float64 { return max(0, 9-3*math.Abs(x-50)) }, 100, 101, []float64{47, 50, 53}, []float64{0, 3, -3, 0}},
+		{"late take-off", func(x float64) float64 { return max(0, 5*(x-96.5)) }, 100, 101, []float64{96.5}, []float64{0, 5}},
+		{"five points", func(x float64) float64 { return max(0, x-2) }, 4, 5, []float64{2}, []float64{0, 1}},
 		{"step", func(x float64) float64 { return math.Floor(x / 30) }, 49, 50, []float64{29, 30}, []float64{0, 1, 0}},
-	}[:curveTrials(7)] {
+	}[:curveTrials(10)] {
 		t.Run(c.name, func(t *testing.T) {
 			xs, ys := curvePoints(c.f, 0, c.hi, c.n)
 			forCurveCriteria(t, len(c.slopes), func(t *testing.T, k int, crit sigmoidnet.Criterion) {
@@ -144,6 +144,18 @@ func TestFitPiecewiseFindsNoBreakInNoise(t *testing.T) {
 		}
 		if wrong > 1 {
 			t.Errorf("%T: breaks in %d straight lines", c, wrong)
+		}
+	}
+}
+
+func TestFitPiecewiseFindsNoBreakWhereNoiseIsHigh(t *testing.T) {
+	for seed := range curveTrials(4) {
+		xs, ys := noisyCurvePoints(seed, func(float64) float64 { return 1 }, 10, 200, 0.1)
+		for i, x := range xs {
+			ys[i] *= max(0, x-7)
+		}
+		for _, c := range []sigmoidnet.Criterion{nil, sigmoidnet.MSE{}} {
+			wantBreaks(t, fitCurve(t, xs, ys, 0, c), []float64{7}, 0.2)
 		}
 	}
 }
@@ -300,51 +312,5 @@ func TestFitPiecewiseDegenerateData(t *testing.T) {
 		if flat := curveCost(func(float64) float64 { return 1 }, xs, ys, c); !(got <= flat*(1+1e-4)) {
 			t.Errorf("%T, %d segments on %v, %v: cost %v, but a constant's is %v", c, k, xs, ys, got, flat)
 		}
-	}
-}
-
-func BenchmarkFitPiecewise(b *testing.B) {
-	for _, size := range []struct{ n, segments int }{{100, 4}, {5000, 8}, {100_000, 10}, {1_000_000, 10}} {
-		xs, ys := noisyCurvePoints(1, zigzagCurve(b, size.segments).Predict, 10, size.n, 0.3)
-		for i, c := range []sigmoidnet.Criterion{sigmoidnet.MSE{}, sigmoidnet.MAE{}} {
-			for _, k := range []int{size.segments, 0} {
-				b.Run(fmt.Sprintf("%s/n=%d/segments=%d", []string{"MSE", "MAE"}[i], size.n, k), func(b *testing.B) {
-					for b.Loop() {
-						fitCurve(b, xs, ys, k, c)
-					}
-				})
-			}
-		}
-	}
-}
-
-var curveFile = flag.String("points", "", "a CSV `file` whose first columns are x and y, for BenchmarkFitPiecewiseFile")
-
-func BenchmarkFitPiecewiseFile(b *testing.B) {
-	if *curveFile == "" {
-		b.Skip("needs -points")
-	}
-	file, err := os.ReadFile(*curveFile)
-	if err != nil {
-		b.Fatal(err)
-	}
-	table, err := sigmoidnet.ReadCSV(bytes.NewReader(file), nil)
-	if err != nil {
-		b.Fatal(err)
-	}
-	var columns [2][]float64
-	for i := range columns {
-		if columns[i], err = table.Column(table.Columns()[i].Name); err != nil {
-			b.Fatal(err)
-		}
-	}
-	for _, k := range []int{4, 6, 8} {
-		b.Run(fmt.Sprint("segments=", k), func(b *testing.B) {
-			var p *sigmoidnet.PiecewiseLinear
-			for b.Loop() {
-				p = fitCurve(b, columns[0], columns[1], k, sigmoidnet.MSE{})
-			}
-			b.Logf("sum of squares %.3f", curveCost(p.Predict, columns[0], columns[1], sigmoidnet.MSE{}))
-		})
 	}
 }

@@ -17,6 +17,9 @@ const (
 
 	// Under a criterion, the count is chosen on about this many rows.
 	countedRows = 50_000
+
+	// leastStretch is the fewest rows that give an estimate of the noise.
+	leastStretch = 30
 )
 
 // choose returns a curve with as many segments as the data support, by the
@@ -33,7 +36,7 @@ func (j *job) choose(d *data) curve {
 
 	best := p.descend(plans.plan(1), fair)
 	last := best
-	_, exact := p.dispersion(best)
+	exact := p.exact(best)
 	for k := 2; k <= most && k < len(best.knots)+patience && !exact && !j.stopped(); k++ {
 		depth, rounds := fair, 10
 		if j.criterion != nil {
@@ -46,47 +49,56 @@ func (j *job) choose(d *data) curve {
 			last = p.polish(last.knots)
 		}
 
-		var noise float64
-		noise, exact = p.dispersion(last)
-		free := n - float64(2*k)
-		added := len(last.knots) - len(best.knots)
-		fall := best.cost - last.cost - p.flukes(best, last, added)
-		if free*math.Log1p(2*fall/noise/free) > 2*math.Log(n)*float64(added) || exact && free > 2 {
+		exact = p.exact(last)
+		free, added := n-float64(2*k), float64(len(last.knots)-len(best.knots))
+		if exact && free > 2 || free*math.Log1p(2*p.evidence(best, last)/free) > 2*math.Log(n)*added {
 			best = last
 		}
 	}
 	return best
 }
 
-// flukes returns the sum of the n greatest falls in one row's cost from curve a
-// to curve b. A segment can always be spent on one stray row, so that much of
-// the gain is no evidence for it.
-func (p *problem) flukes(a, b curve, n int) float64 {
+// exact reports whether c's residuals are no more than rounding.
+func (p *problem) exact(c curve) bool {
+	p.residuals(p.e, c.knots)
+	return max(slices.Max(p.e), -slices.Min(p.e)) <= 1e-7*(p.high-p.low)
+}
+
+// evidence returns the rise in log likelihood from curve a to curve b, which has
+// more segments. A segment can always be spent on one stray row, so for each
+// that is added, the row that gains most does not count.
+func (p *problem) evidence(a, b curve) (sum float64) {
 	before := make([]float64, len(p.e))
 	p.residuals(before, a.knots)
 	p.residuals(p.e, b.knots)
-	greatest := make([]float64, n) // in increasing order
+	overall := p.dispersion(p.e, 2*(len(b.knots)-1))
+	flukes := make([]float64, len(b.knots)-len(a.knots)) // in increasing order
+	// Noise often grows with y, and a fall in cost says less where it is high. So
+	// each stretch of rows has its own, though too few to trust a low one.
+	stretch := max(leastStretch, len(p.e)/20)
+	var noise float64
 	for r, e := range p.e {
-		if fall := p.job.cost(before[r]) - p.job.cost(e); fall > greatest[0] {
-			greatest[0] = fall
-			slices.Sort(greatest)
+		if r%stretch == 0 {
+			end := min(r+stretch, len(p.e))
+			noise = max(overall, p.dispersion(p.e[max(0, end-stretch):end], 0))
+		}
+		gain := (p.job.cost(before[r]) - p.job.cost(e)) / noise
+		if sum += gain; gain > flukes[0] {
+			flukes[0] = gain
+			slices.Sort(flukes)
 		}
 	}
-	return floats.Sum(greatest)
+	return sum - floats.Sum(flukes)
 }
 
 // dispersion returns the fall in cost that equals a rise of 1 in the log
-// likelihood, E[ψ²]/E[ψ′] for the criterion's slope ψ at c's residuals. It also
-// reports whether they are no more than rounding.
-func (p *problem) dispersion(c curve) (noise float64, exact bool) {
-	h := p.spread(c.knots)
-	e, fitted := p.e, 2*(len(c.knots)-1)
-	if max(slices.Max(e), -slices.Min(e)) <= 1e-7*(p.high-p.low) {
-		return 0, true
-	}
+// likelihood, E[ψ²]/E[ψ′] for the criterion's slope ψ at the residuals e, to
+// which the given number of parameters were fitted.
+func (p *problem) dispersion(e []float64, fitted int) float64 {
+	h := p.typical(e)
 	// Each parameter can cancel one residual, which then says nothing of the noise.
 	if len(e) < 100*fitted {
-		slices.SortFunc(e, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
+		e = slices.SortedFunc(slices.Values(e), func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
 		e = e[min(fitted, len(e)-1):]
 		h = max(h, math.Abs(e[len(e)/2]))
 	}
@@ -100,5 +112,8 @@ func (p *problem) dispersion(c curve) (noise float64, exact bool) {
 		square += s * s
 		curvature += (p.job.slope(e+h) - p.job.slope(e-h)) / unit / (2 * h)
 	}
-	return unit * square / curvature, false
+	if square == 0 { // the criterion minds none of them
+		return tiny
+	}
+	return unit * square / curvature
 }

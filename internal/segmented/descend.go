@@ -41,14 +41,18 @@ func (p *problem) cost(knots []knot) (cost float64) {
 // spread returns the size of a typical residual of the knots.
 func (p *problem) spread(knots []knot) float64 {
 	p.residuals(p.e, knots)
-	// This is the mean size, with outliers clipped to a few times itself.
+	return p.typical(p.e)
+}
+
+// typical returns the mean size of residuals, with outliers clipped to a few times itself.
+func (p *problem) typical(residuals []float64) float64 {
 	mean := math.Inf(1)
 	for range 10 {
 		sum, before := 0.0, mean
-		for _, e := range p.e {
+		for _, e := range residuals {
 			sum += min(math.Abs(e), 3*before)
 		}
-		if mean = sum / float64(len(p.e)); mean > 0.8*before {
+		if mean = sum / float64(len(residuals)); mean > 0.8*before {
 			break
 		}
 	}

@@ -36,11 +36,11 @@ func (j *job) screen(d *data) (pulled, without *data) {
 		near /= 2
 	}
 
-	y := slices.Clone(d.y)
+	y, onFlank := slices.Clone(d.y), d.flanks(limit/2*cmp.Or(typical, 1e-9*size))
 	var above, below float64
 	good := math.Inf(1) // the latest row that was no outlier
 	for r, v := range d.y {
-		if math.Abs(v-good) <= limit*typical/2 {
+		if math.Abs(v-good) <= limit*typical/2 || onFlank[r] {
 			good = v
 			continue
 		}
@@ -65,6 +65,25 @@ func (j *job) screen(d *data) (pulled, without *data) {
 	}
 	return d.derive(func(r int) (float64, bool) { return y[r], true }),
 		d.derive(func(r int) (float64, bool) { return y[r], y[r] == d.y[r] })
+}
+
+// flanks marks each three rows in a row that lie within noise of a line, and
+// rise or fall along it by more than noise a step. Wrong values seldom line up
+// so, but the side of a narrow peak does, and so does a late take-off.
+func (d *data) flanks(noise float64) []bool {
+	marked := make([]bool, len(d.y))
+	for i := 2; i < len(d.x); i++ {
+		r := d.first[i] - 2
+		if r+1 != d.first[i-1] { // the middle row shares its x
+			continue
+		}
+		a, b, c := d.y[r], d.y[r+1], d.y[r+2]
+		chord := a + (c-a)*(d.x[i-1]-d.x[i-2])/(d.x[i]-d.x[i-2])
+		if min(math.Abs(b-a), math.Abs(c-b)) > noise && math.Abs(b-chord) <= noise {
+			marked[r], marked[r+1], marked[r+2] = true, true, true
+		}
+	}
+	return marked
 }
 
 // release lets out the pulled-in rows that c comes close to, which may have been
