@@ -157,7 +157,7 @@ func TestApproximateErrors(t *testing.T) {
 }
 
 func BenchmarkApproximate(b *testing.B) {
-	for _, tol := range []float64{1e-3, 1e-6, 1e-9} {
+	for _, tol := range []float64{1e-3, 1e-7, 1e-9} {
 		b.Run(fmt.Sprint("tol=", tol), func(b *testing.B) {
 			for b.Loop() {
 				if _, err := sigmoidnet.Approximate(math.Sin, 0, 2*math.Pi, tol); err != nil {
@@ -169,7 +169,7 @@ func BenchmarkApproximate(b *testing.B) {
 }
 
 func BenchmarkApproximateSegments(b *testing.B) {
-	for _, n := range []int{40, 4000} {
+	for _, n := range []int{40, 400, 4000} {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
 			for b.Loop() {
 				if _, err := sigmoidnet.ApproximateSegments(math.Sin, 0, 2*math.Pi, n); err != nil {

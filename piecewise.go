@@ -50,13 +50,7 @@ func (p *PiecewiseLinear) Model(act Activation) *Model {
 // each end and wherever a unit bends. The model must have one input and
 // HardSigmoid, ReLU or Identity units. For a Sigmoid model use [Approximate].
 func (m *Model) PiecewiseLinear(lo, hi float64) (*PiecewiseLinear, error) {
-	if err := checkModel(m); err != nil {
-		return nil, err
-	}
-	if inputs, _ := m.Dims(); inputs != 1 {
-		return nil, fmt.Errorf("sigmoidnet: a curve has one input, but the model has %d", inputs)
-	}
-	if err := checkCurveRange(lo, hi); err != nil {
+	if err := cmp.Or(checkCurveModel(m), checkCurveRange(lo, hi)); err != nil {
 		return nil, err
 	}
 	var corners []float64 // the values of r at which σ(r) bends
@@ -97,7 +91,18 @@ func (m *Model) PiecewiseLinear(lo, hi float64) (*PiecewiseLinear, error) {
 	return NewPiecewiseLinear(xs, ys)
 }
 
-// checkCurveRange reports whether [lo, hi] can hold a curve.
+// checkCurveModel checks that m is a curve: a model with one input.
+func checkCurveModel(m *Model) error {
+	if err := checkModel(m); err != nil {
+		return err
+	}
+	if inputs, _ := m.Dims(); inputs != 1 {
+		return fmt.Errorf("sigmoidnet: the model has %d inputs, but a curve has one", inputs)
+	}
+	return nil
+}
+
+// checkCurveRange checks that [lo, hi] can hold a curve.
 func checkCurveRange(lo, hi float64) error {
 	if !(lo < hi) || math.IsInf(hi-lo, 0) {
 		return fmt.Errorf("sigmoidnet: the range [%v, %v] must be finite, with lo < hi", lo, hi)

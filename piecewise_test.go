@@ -144,7 +144,7 @@ func TestModelToPiecewiseLinear(t *testing.T) {
 	}
 	for want, m := range map[string]*sigmoidnet.Model{
 		"nil":         nil,
-		"one input":   sigmoidnet.NewModel(2, 1, sigmoidnet.ReLU, nil),
+		"2 inputs":    sigmoidnet.NewModel(2, 1, sigmoidnet.ReLU, nil),
 		"Approximate": sigmoidnet.NewModel(1, 1, sigmoidnet.Sigmoid, nil),
 	} {
 		_, err := m.PiecewiseLinear(0, 1)

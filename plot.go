@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
 
@@ -18,8 +18,8 @@ import (
 type Curve struct {
 	Name string // empty leaves the curve out of the legend
 
-	// Func is sampled at 2,049 evenly spaced points, so a spike between two of
-	// them is missed. A value that is not finite leaves a gap.
+	// Func is sampled at about 2,000 points across the range, so a spike between
+	// two of them is missed. A value that is not finite leaves a gap.
 	Func      func(x float64) float64
 	Model     *Model // with one input
 	Piecewise *PiecewiseLinear
@@ -31,7 +31,7 @@ type Curve struct {
 // PlotCurves draws up to 15 curves from lo to hi, over those of the points
 // (xs[i], ys[i]) that lie in that range. For no data, xs and ys are nil.
 func PlotCurves(lo, hi float64, xs, ys []float64, curves ...Curve) (*plot.Plot, error) {
-	if err := checkPlotRange(lo, hi); err != nil {
+	if err := checkCurveRange(lo, hi); err != nil {
 		return nil, err
 	}
 	if len(xs) != len(ys) {
@@ -78,11 +78,10 @@ func (c Curve) sample(lo, hi float64) (figure.XY, error) {
 		}
 		return sampleModel(c.Model, lo, hi), nil
 	case c.Func == nil && c.Model == nil && c.Piecewise != nil:
-		knots, err := plotKnots(c.Piecewise)
-		if err != nil {
+		if err := checkCurve(c.Piecewise); err != nil {
 			return figure.XY{}, err
 		}
-		return sampleFunc(c.Piecewise.Predict, plotGrid(lo, hi, 1, knots)), nil
+		return sampleFunc(c.Piecewise.Predict, plotGrid(lo, hi, 1, c.Piecewise.xs)), nil
 	}
 	return figure.XY{}, errors.New("sigmoidnet: set exactly one of Func, Model and Piecewise")
 }
@@ -91,10 +90,14 @@ func (c Curve) sample(lo, hi float64) (figure.XY, error) {
 const plotSamples = 2048
 
 // plotGrid returns, in order, the ends of n equal steps from lo to hi and the corners that lie between.
+// A wide positive range gets n steps of equal ratio too.
 func plotGrid(lo, hi float64, n int, corners []float64) []float64 {
 	xs := make([]float64, 0, n+1+len(corners))
 	for i := range n {
 		xs = append(xs, lo+(hi-lo)*(float64(i)/float64(n)))
+	}
+	if lo > 0 && hi > 10*lo { // the caller may make the axis logarithmic
+		corners = slices.Concat(corners, floats.LogSpan(make([]float64, n+1), lo, hi)[1:n])
 	}
 	for _, x := range corners {
 		if lo < x && x < hi {
@@ -127,29 +130,9 @@ func sampleModel(m *Model, lo, hi float64) figure.XY {
 	return figure.XY{X: xs, Y: m.PredictTo(nil, mat.NewDense(len(xs), 1, xs))}
 }
 
-func plotKnots(p *PiecewiseLinear) ([]float64, error) {
-	if p != nil {
-		if xs, _ := p.Knots(); len(xs) > 0 {
-			return xs, nil
-		}
-	}
-	return nil, errors.New("sigmoidnet: the piecewise-linear curve has no knots")
-}
-
-func checkPlotRange(lo, hi float64) error {
-	if !(lo < hi) || math.IsInf(hi-lo, 0) {
-		return fmt.Errorf("sigmoidnet: cannot draw from %g to %g: lo must be below hi, by a finite amount", lo, hi)
-	}
-	return nil
-}
-
-// checkCurveModel checks that m is a curve: a model with one input.
-func checkCurveModel(m *Model) error {
-	if err := checkModel(m); err != nil {
-		return err
-	}
-	if inputs, _ := m.Dims(); inputs != 1 {
-		return fmt.Errorf("sigmoidnet: the model has %d inputs, but a curve has one: see PlotEffect", inputs)
+func checkCurve(p *PiecewiseLinear) error {
+	if p == nil || len(p.xs) == 0 {
+		return errors.New("sigmoidnet: the piecewise-linear curve has no knots")
 	}
 	return nil
 }

@@ -82,9 +82,13 @@ func PlotEffect(m *Model, x mat.Matrix, input int) (*plot.Plot, error) {
 	p := figure.New("x"+figure.Subscript(input+1), "prediction")
 	name := "single rows"
 	mean, row := make([]float64, len(grid)), make([]float64, inputs)
+	// With the other inputs fixed, m is a one-input model whose b holds their terms.
+	curve := NewModel(1, len(m.C()), m.Activation(), slices.Concat(mat.Col(nil, input, m.W()), m.B(), m.C(), []float64{m.Bias()}))
 	for k, n := range sample {
-		mat.Row(row, n, x)
-		xy := sampleFunc(func(v float64) float64 { row[input] = v; return m.Predict(row) }, grid)
+		mat.Row(row, n, x)[input] = 0
+		r, _, _ := m.Forward(row)
+		copy(curve.B(), r)
+		xy := figure.XY{X: grid, Y: curve.PredictTo(nil, mat.NewDense(len(grid), 1, grid))}
 		floats.AddScaled(mean, 1/float64(len(sample)), xy.Y)
 		if k < lineRows {
 			figure.Add(p, name, figure.Line{XY: xy, Style: figure.Solid(figure.Tint(figure.Blue, 0.45), 0.6)})

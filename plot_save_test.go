@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image/gif"
 	"image/png"
 	"io"
@@ -129,8 +130,26 @@ func TestPlotMissingGlyph(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if err := sigmoidnet.AddFont([]byte("not a font"), latin); err == nil {
-		t.Error("took bytes that are not a font")
+	for _, data := range [][]byte{nil, []byte("not a font"), goregular.TTF[:1000]} {
+		if err := sigmoidnet.AddFont(data, latin); err == nil {
+			t.Errorf("took %d bytes that are not a font", len(data))
+		}
+	}
+}
+
+func TestAddFontReachesTheCallersLabels(t *testing.T) {
+	p, path := titledPlot(t, ""), filepath.Join(t.TempDir(), "a.svg")
+	// The Go font has a gopher at U+F800, and the built-in one nothing.
+	note, err := plotter.NewLabels(plotter.XYLabels{XYs: plotter.XYs{{X: 1.5, Y: 1.5}}, Labels: []string{"\uf800"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.Add(note)
+	if err := sigmoidnet.SavePlot(path, smallPlot(), p); !errors.Is(err, sigmoidnet.ErrNoGlyph) {
+		t.Errorf("without the font: %v", err)
+	}
+	if err := errors.Join(sigmoidnet.AddFont(goregular.TTF, p), sigmoidnet.SavePlot(path, smallPlot(), p)); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -229,16 +248,18 @@ func TestSavePlotLeavesFilesWhole(t *testing.T) {
 }
 
 func BenchmarkPlot(b *testing.B) {
-	for name, build := range crowdedPlots(b, 1e6) {
-		for _, format := range []string{"png", "svg", "pdf"} {
-			b.Run(name+"/"+format, func(b *testing.B) {
-				path := filepath.Join(b.TempDir(), "a."+format)
-				for b.Loop() {
-					if err := sigmoidnet.SavePlot(path, nil, mustPlot(b)(build())); err != nil {
-						b.Fatal(err)
+	for _, multiple := range []int{1, 10} {
+		for name, build := range crowdedPlots(b, multiple) {
+			for _, format := range []string{"png", "svg", "pdf"} {
+				b.Run(fmt.Sprintf("%s/%s/x%d", name, format, multiple), func(b *testing.B) {
+					path := filepath.Join(b.TempDir(), "a."+format)
+					for b.Loop() {
+						if err := sigmoidnet.SavePlot(path, nil, mustPlot(b)(build())); err != nil {
+							b.Fatal(err)
+						}
 					}
-				}
-			})
+				})
+			}
 		}
 	}
 }

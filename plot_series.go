@@ -38,7 +38,7 @@ func PlotSeries(times []time.Time, traces ...Trace) (*plot.Plot, error) {
 		if i > 0 && t.Before(times[i-1]) {
 			return nil, fmt.Errorf("sigmoidnet: times[%d], %v, is earlier than the one before it", i, t)
 		}
-		seconds[i] = float64(t.Unix()) + float64(t.Nanosecond())/1e9
+		seconds[i] = figure.Seconds(t)
 	}
 	p := figure.New("step", "value")
 	figure.Whole(&p.X)

@@ -51,6 +51,12 @@ func TestPlotCurves(t *testing.T) {
 		}
 	}
 
+	// Even samples alone would cross half of this axis in one straight line.
+	rise := func(x float64) float64 { return x / (1 + x) }
+	p = mustPlot(t)(sigmoidnet.PlotCurves(1e-3, 1e3, nil, nil, sigmoidnet.Curve{Func: rise}))
+	p.X.Max, p.Y.Max = 0.4, 0.4
+	checkInk(t, p, figure.Red, 1e-3, 0.4, rise)
+
 	// Two units make a spike far narrower than the even samples.
 	spike := sigmoidnet.NewModel(1, 2, sigmoidnet.HardSigmoid, []float64{1e7, 1e7, -3e6, -3e6 - 6, 1, -1, 0})
 	if p = mustPlot(t)(sigmoidnet.PlotCurves(0, 1, nil, nil, sigmoidnet.Curve{Model: spike})); p.Y.Max < 1 {
@@ -129,6 +135,11 @@ func TestPlotFitResidualsAndEffect(t *testing.T) {
 		}
 	}
 	checkInk(t, must(sigmoidnet.PlotEffect(plane, x2, 0)), figure.Red, 0, 3, func(x float64) float64 { return 1 + 2*x - 3 })
+
+	soft := plotModel(2, 3)
+	checkInk(t, must(sigmoidnet.PlotEffect(soft, x2, 1)), figure.Red, 1, 6, func(v float64) float64 {
+		return (soft.Predict([]float64{3, v}) + soft.Predict([]float64{0, v}) + soft.Predict([]float64{1, v})) / 3
+	})
 
 	p := must(sigmoidnet.PlotFit(line, x1, y))
 	y[0], line.Theta()[0] = 0, 0 // a figure holds its own copy
@@ -248,8 +259,8 @@ func TestPlotErrors(t *testing.T) {
 		}
 	}
 	want("the limit")(sigmoidnet.PlotSeries(nil, trace{Values: []float64{-1e308, 1e308}}))
-	want("finite amount")(sigmoidnet.PlotUnits(one, -1e308, 1e308))
-	want("below hi")(sigmoidnet.PlotUnits(one, 1, nan))
+	want("must be finite")(sigmoidnet.PlotUnits(one, -1e308, 1e308))
+	want("lo < hi")(sigmoidnet.PlotUnits(one, 1, nan))
 	want("2 inputs")(sigmoidnet.PlotUnits(two, 0, 1))
 	want("nil")(sigmoidnet.PlotUnits(nil, 0, 1))
 	want("empty")(sigmoidnet.PlotNetwork(new(sigmoidnet.Model)))
@@ -274,8 +285,10 @@ func TestPlotErrors(t *testing.T) {
 	want("Low[1]")(sigmoidnet.PlotSeries(nil, trace{Values: y, Low: y, High: []float64{1, 1}}))
 }
 
-// crowdedPlots returns functions that make figures of much: n points, or many terms.
-func crowdedPlots(t testing.TB, n int) map[string]func() (*plot.Plot, error) {
+// crowdedPlots returns functions that make figures of much: 8 ramps, or a
+// multiple of 300 units or of a million points.
+func crowdedPlots(t testing.TB, multiple int) map[string]func() (*plot.Plot, error) {
+	n := multiple * 1e6
 	rnd := rand.New(rand.NewPCG(1, 2))
 	x, y := mat.NewVecDense(n, nil), make([]float64, n)
 	for i := range y {
@@ -285,7 +298,7 @@ func crowdedPlots(t testing.TB, n int) map[string]func() (*plot.Plot, error) {
 	y[n/2] = 9 // an outlier
 	return map[string]func() (*plot.Plot, error){
 		"ramps":  func() (*plot.Plot, error) { return sigmoidnet.PlotRamps(eightRamps(t), -1) },
-		"units":  func() (*plot.Plot, error) { return sigmoidnet.PlotUnits(plotModel(1, 300), -3, 3) },
+		"units":  func() (*plot.Plot, error) { return sigmoidnet.PlotUnits(plotModel(1, 300*multiple), -3, 3) },
 		"points": func() (*plot.Plot, error) { return sigmoidnet.PlotFit(plotModel(1, 8), x, y) },
 		"series": func() (*plot.Plot, error) {
 			return sigmoidnet.PlotSeries(nil, sigmoidnet.Trace{Values: y}, sigmoidnet.Trace{Name: "x", Values: x.RawVector().Data})
@@ -297,7 +310,7 @@ func TestPlotCrowds(t *testing.T) {
 	if testing.Short() {
 		t.Skip("draws a million points")
 	}
-	for name, build := range crowdedPlots(t, 1e6) {
+	for name, build := range crowdedPlots(t, 1) {
 		p := mustPlot(t)(build())
 		p.Title.Text, p.Y.Label.Text = "A title", "two\nlines"
 		p.Legend.Add("an entry of the caller's own")

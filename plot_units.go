@@ -20,10 +20,10 @@ import (
 // Ramps start from zero or, if the curve is far from zero, from the constant; the
 // legend then calls them shifted.
 func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
-	knots, err := plotKnots(curve)
-	if err != nil {
+	if err := checkCurve(curve); err != nil {
 		return nil, err
 	}
+	knots := curve.xs
 	constant, ramps := curve.Ramps()
 	if k < 0 || k > len(ramps) {
 		k = len(ramps)
@@ -31,7 +31,7 @@ func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 	// The margins show that everything is flat beyond the knots.
 	first, last := knots[0], knots[len(knots)-1]
 	lo, hi := first-(last-first)/10, last+(last-first)/10
-	if err := checkPlotRange(lo, hi); err != nil {
+	if err := checkCurveRange(lo, hi); err != nil {
 		return nil, err
 	}
 	whole := sampleFunc(curve.Predict, plotGrid(lo, hi, 1, knots))
@@ -83,7 +83,7 @@ func PlotRamps(curve *PiecewiseLinear, k int) (*plot.Plot, error) {
 // model in blue, and their sum with the bias in red. Of more than 500 units it
 // draws those that vary most. Terms may be shifted, as in [PlotRamps].
 func PlotUnits(m *Model, lo, hi float64) (*plot.Plot, error) {
-	if err := cmp.Or(checkCurveModel(m), checkPlotRange(lo, hi)); err != nil {
+	if err := cmp.Or(checkCurveModel(m), checkCurveRange(lo, hi)); err != nil {
 		return nil, err
 	}
 	_, hidden := m.Dims()

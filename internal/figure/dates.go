@@ -9,11 +9,12 @@ import (
 
 // Lengths of time in seconds; a month and a year are averages.
 const (
-	minute = 60
-	hour   = 60 * minute
-	day    = 24 * hour
-	year   = 365.2425 * day
-	month  = year / 12
+	millisecond = 1e-3
+	minute      = 60
+	hour        = 60 * minute
+	day         = 24 * hour
+	year        = 365.2425 * day
+	month       = year / 12
 )
 
 // dateTicks marks round dates and times on an axis of Unix seconds. Labels are
@@ -22,6 +23,9 @@ type dateTicks struct{ zone *time.Location }
 
 // Dates makes a show Unix seconds as dates in the given zone.
 func Dates(a *plot.Axis, zone *time.Location) { a.Tick.Marker = dateTicks{zone} }
+
+// Seconds returns the place of t on an axis of dates.
+func Seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
 
 // A calendarUnit is a field of a date at whose multiples ticks may stand.
 type calendarUnit struct {
@@ -32,6 +36,7 @@ type calendarUnit struct {
 }
 
 var calendar = [...]calendarUnit{
+	{6, millisecond, []int{1, 2, 5, 10, 20, 50, 100, 200, 500}, "15:04:05.000", "2 Jan 2006"},
 	{5, 1, []int{1, 2, 5, 10, 15, 30}, "15:04:05", "2 Jan 2006"},
 	{4, minute, []int{1, 2, 5, 10, 15, 30}, "15:04", "2 Jan 2006"},
 	{3, hour, []int{1, 2, 3, 6, 12}, "15:04", "2 Jan 2006"},
@@ -60,8 +65,9 @@ func (d dateTicks) Ticks(lo, hi float64) []plot.Tick {
 // nth returns the n-th round time, counting from one at or shortly before t.
 func (u calendarUnit) nth(t time.Time, step, n int) time.Time {
 	if u.seconds < hour { // by elapsed time, which runs evenly when the clocks change
-		length := step * int(u.seconds)
-		return t.Add(time.Duration(n*length-(t.Minute()*minute+t.Second())%length) * time.Second)
+		length := time.Duration(step) * time.Duration(u.seconds*float64(time.Second))
+		past := time.Duration(t.Minute()*minute+t.Second()) * time.Second
+		return t.Add(time.Duration(n)*length - past%length)
 	}
 	f := [...]int{t.Year(), int(t.Month()), t.Day(), t.Hour()}
 	origin := [...]int{0, 1, 1, 0}
@@ -86,7 +92,7 @@ func (u calendarUnit) ticks(lo, hi float64, step int, zone *time.Location) []plo
 	)
 	for n := 0; ; n++ {
 		t := u.nth(start, step, n)
-		v := float64(t.Unix())
+		v := Seconds(t)
 		if v > hi {
 			return ticks
 		}

@@ -12,6 +12,7 @@ import (
 	"image/color"
 	"math"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -115,20 +116,26 @@ func Add(p *plot.Plot, name string, l Layer) {
 	}
 }
 
-// wrap breaks a long name at spaces, so that the legend leaves room for the data.
+// wrap breaks a long name, at spaces if it can, so that the legend leaves room for the data.
 func wrap(name string) string {
 	const columns = 24
-	runes := []rune(strings.TrimSpace(name))
-	start, space := 0, -1
-	for i, r := range runes {
-		if r == ' ' {
-			space = i
-		}
-		if i-start >= columns && space > start {
-			runes[space], start = '\n', space+1
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(name)) {
+		for runes := []rune(strings.Join(strings.Fields(line), " ")); len(runes) > 0; {
+			end, space := 0, 0
+			for used := 0; end < len(runes) && used < columns; end++ {
+				if used++; unicode.In(runes[end], unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+					used++ // twice as wide
+				}
+				if end+1 == len(runes) || runes[end+1] == ' ' {
+					space = end + 1
+				}
+			}
+			end = cmp.Or(space, end)
+			lines, runes = append(lines, strings.TrimSpace(string(runes[:end]))), runes[end:]
 		}
 	}
-	return string(runes)
+	return strings.Join(lines, "\n")
 }
 
 // legendMargin keeps a strip on the right of the data free and moves the
@@ -190,7 +197,7 @@ func widen(a *plot.Axis, share float64) error {
 	case dates && lo == hi:
 		margin = day
 	case dates:
-		margin = max(margin, 1-(hi-lo))
+		margin = max(margin, 2*millisecond-(hi-lo))
 	case size < smallest:
 		margin = 1
 	case hi-lo < 1e-12*size: // flat but for rounding

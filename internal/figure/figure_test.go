@@ -37,6 +37,7 @@ func TestNumberTicks(t *testing.T) {
 		{linearTicks(1e-9, 1.04, false), "0.0|0.2|0.4|0.6|0.8|1.0"},
 		{linearTicks(0.9, 3.1, true), "1|2|3"},
 		{linearTicks(6100, 14500, false), "8000|10000|12000|14000"},
+		{linearTicks(2.6e6, 5.4e6, false), "3×10⁶|3.5×10⁶|4×10⁶|4.5×10⁶|5×10⁶"},
 		{linearTicks(0, 5e-7, false), "0|1×10⁻⁷|2×10⁻⁷|3×10⁻⁷|4×10⁻⁷|5×10⁻⁷"},
 		{linearTicks(-1e308, 1e308, false), "−1e+308|1e+308"},
 		{logTicks(0.07, 3), "0.1|0.2|0.5|1|2"},
@@ -83,7 +84,8 @@ func TestDateTicks(t *testing.T) {
 		{"2020-11-03 00:00:00", "2021-01-30 00:00:00", "15 Nov/2020|1 Dec|15 Dec|1 Jan/2021|15 Jan"},
 		{"2020-02-27 12:00:00", "2020-03-02 12:00:00", "28 Feb/2020|29 Feb|1 Mar|2 Mar"},
 		{"2020-12-31 17:00:00", "2021-01-01 07:00:00", "18:00/31 Dec 2020|20:00|22:00|00:00/1 Jan 2021|02:00|04:00|06:00"},
-		{"1969-12-31 23:59:58", "1970-01-01 00:00:00", "23:59:58/31 Dec 1969|23:59:59|00:00:00/1 Jan 1970"},
+		{"1969-12-31 23:59:57", "1970-01-01 00:00:00", "23:59:57/31 Dec 1969|23:59:58|23:59:59|00:00:00/1 Jan 1970"},
+		{"2020-06-01 10:00:00.97", "2020-06-01 10:00:01.03", "10:00:00.980/1 Jun 2020|10:00:01.000|10:00:01.020"},
 	} {
 		var ends [2]float64
 		for i := range ends {
@@ -91,7 +93,7 @@ func TestDateTicks(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			ends[i] = float64(end.Unix())
+			ends[i] = Seconds(end)
 		}
 		if got := labels(dateTicks{zone}.Ticks(ends[0], ends[1])); got != c[2] {
 			t.Errorf("%s to %s: got %s, want %s", c[0], c[1], got, c[2])
@@ -106,10 +108,23 @@ func TestDateTicksOfAnyRange(t *testing.T) {
 	}
 	rnd := rand.New(rand.NewPCG(3, 4))
 	for range 2000 {
-		span := 2 * math.Pow(10, 11*rnd.Float64())
+		span := 2 * millisecond * math.Pow(10, 14*rnd.Float64())
 		lo := float64(time.Date(2017, time.Month(2+8*rnd.IntN(2)), 15+4*rnd.IntN(2), 3, 0, 0, 0, time.UTC).Unix()) - span*rnd.Float64()
 		if ticks := (dateTicks{zone}).Ticks(lo, lo+span); len(ticks) < 2 || len(ticks) > 9 {
 			t.Fatalf("%g seconds from %.0f: %v", span, lo, ticks)
+		}
+	}
+}
+
+func TestWrap(t *testing.T) {
+	for name, want := range map[string]string{
+		"the caller's\nown lines":                 "the caller's\nown lines",
+		" predicted from the last  fourteen days": "predicted from the last\nfourteen days",
+		"a_column_name_without_any_spaces":        "a_column_name_without_an\ny_spaces",
+		"训练集上的平均绝对误差随更新次数的变化":                     "训练集上的平均绝对误差随\n更新次数的变化",
+	} {
+		if got := wrap(name); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

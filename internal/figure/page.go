@@ -22,12 +22,13 @@ var ErrNoGlyph = errors.New("no glyph")
 // page is a canvas that records text that could not be drawn.
 type page struct {
 	vg.Canvas
-	err error
+	text outlines // of the plot being drawn
+	err  error
 }
 
 // FillString gives outlines to text from gonum's own handlers too, such as a label that the caller added.
 func (pg *page) FillString(face font.Face, pt vg.Point, line string) {
-	outlines{}.fill(pg, face, pt, line)
+	pg.text.fill(pg, face, pt, line)
 }
 
 // Layout arranges plots in a grid, row by row.
@@ -128,6 +129,7 @@ func (l Layout) draw(c vg.Canvas, plots []*plot.Plot) (err error) {
 			return fmt.Errorf("plot %d is too small for its labels and legend: raise Width or Height", i)
 		}
 		centreTitle(p, cell, data)
+		pg.text, _ = p.TextHandler.(outlines)
 		p.Draw(cell)
 	}
 	return pg.err

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,9 @@ var _ text.Handler = outlines{}
 
 // AddFont makes the font file in data a fallback for all the text of plots.
 func AddFont(data []byte, plots []*plot.Plot) error {
+	if len(data) == 0 { // sfnt panics on nil
+		return errors.New("it is empty")
+	}
 	collection, err := sfnt.ParseCollection(data)
 	if err != nil {
 		return err

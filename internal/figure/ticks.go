@@ -63,7 +63,7 @@ func linearTicks(lo, hi float64, whole bool) []plot.Tick {
 			// A range that widen kept just above zero still gets its zero.
 			if v := decimal(k*int64(digit), e); (lo <= v || v == 0 && lo < (hi-lo)/500) && v <= hi {
 				label := number(v, 'f', max(0, -e))
-				if size >= 1e7 && e >= 3 || size < 1e-3 {
+				if size >= 1e7 && e >= 3 || size >= 1e6 && e >= 5 || size < 1e-3 {
 					label = scientific(v)
 				}
 				ticks = append(ticks, plot.Tick{Value: max(v, lo), Label: label})
