@@ -116,6 +116,22 @@ func TestDateTicksOfAnyRange(t *testing.T) {
 	}
 }
 
+func TestSpaceLabels(t *testing.T) {
+	for width, want := range map[vg.Length]string{
+		400: "29 Dec/2020|30 Dec|31 Dec|1 Jan/2021|2 Jan|3 Jan",
+		100: "29 Dec/2020|31 Dec|2 Jan/2021",
+	} {
+		a := &New("", "").X
+		Dates(a, time.UTC)
+		a.Min = Seconds(time.Date(2020, 12, 29, 0, 0, 0, 0, time.UTC))
+		a.Max = a.Min + 5*day
+		spaceLabels(a, draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: width}}})
+		if got := labels(a.Tick.Marker.Ticks(a.Min, a.Max)); got != want {
+			t.Errorf("in %g points: got %s, want %s", width, got, want)
+		}
+	}
+}
+
 func TestWrap(t *testing.T) {
 	for name, want := range map[string]string{
 		"the caller's\nown lines":                 "the caller's\nown lines",

@@ -40,7 +40,7 @@ func (n Network) Plot(c draw.Canvas, p *plot.Plot) {
 	top := c.Max.Y - headingHeight
 	height := top - c.Min.Y
 	radius := max(1, min(14, 0.42*height/vg.Length(max(len(n.Inputs), len(n.Units)))))
-	label, heading := centred(p, min(11, 1.05*radius), Ink), centred(p, min(10, c.Size().X/30), Ink)
+	label := centred(p, min(11, 1.05*radius), Ink)
 	name := centred(p, min(9.5, 1.3*radius), Ink)
 	name.XAlign = text.XRight
 
@@ -49,6 +49,7 @@ func (n Network) Plot(c draw.Canvas, p *plot.Plot) {
 		left = max(left, c.Min.X+name.Width(s)+5)
 	}
 	left += radius + 1
+	heading := centred(p, max(1, min(10, (c.Max.X-left)/24)), Ink)
 	right := c.Max.X - max(radius, heading.Width(n.Headings[3])/2)
 	at := func(column, i, of int) vg.Point {
 		across := [...]vg.Length{0, 0.42, 0.69, 1}[column]

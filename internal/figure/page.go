@@ -129,6 +129,7 @@ func (l Layout) draw(c vg.Canvas, plots []*plot.Plot) (err error) {
 			return fmt.Errorf("plot %d is too small for its labels and legend: raise Width or Height", i)
 		}
 		centreTitle(p, cell, data)
+		spaceLabels(&p.X, data)
 		pg.text, _ = p.TextHandler.(outlines)
 		p.Draw(cell)
 	}

@@ -1,12 +1,15 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // numberTicks marks round numbers. It asks its axis for the scale each time,
@@ -103,6 +106,38 @@ func logTicks(lo, hi float64) []plot.Tick {
 		}
 	}
 	return ticks
+}
+
+// spaceLabels drops each label of the x axis a that would run into the one
+// before it on c. Ticks that the caller chose stay as they are.
+func spaceLabels(a *plot.Axis, c draw.Canvas) {
+	const gap = 3
+	_, numbers := a.Tick.Marker.(numberTicks)
+	_, dates := a.Tick.Marker.(dateTicks)
+	if !numbers && !dates || a.Tick.Label.Rotation != 0 {
+		return
+	}
+	ticks := a.Tick.Marker.Ticks(a.Min, a.Max)
+	var (
+		ends  = [2]vg.Length{-maxSide, -maxSide} // of the text so far, on each line
+		under string                             // a date's second line, until a label shows it
+	)
+	for i, t := range ticks {
+		if t.IsMinor() {
+			continue
+		}
+		top, bottom, _ := strings.Cut(t.Label, "\n")
+		under = cmp.Or(bottom, under)
+		x, half, halfUnder := c.X(a.Norm(t.Value)), a.Tick.Label.Width(top)/2, a.Tick.Label.Width(under)/2
+		if x-half < ends[0]+gap || under != "" && x-halfUnder < ends[1]+gap {
+			ticks[i].Label = ""
+			continue
+		}
+		if ends[0] = x + half; under != "" {
+			ticks[i].Label, ends[1], under = top+"\n"+under, x+halfUnder, ""
+		}
+	}
+	a.Tick.Marker = plot.ConstantTicks(ticks)
 }
 
 // number formats v with a true minus sign.
