@@ -3,6 +3,7 @@ package tube
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 const (
@@ -119,6 +120,9 @@ func (s *sampler) extend(b point) error {
 		return fmt.Errorf("f jumps by %.3g at x = %.15g, too far for a continuous curve to stay within %.3g", b.y-a.y, x, s.tol)
 	}
 	if straight {
+		if len(s.points) == cap(s.points) { // append alone would copy millions of them five times over
+			s.points = slices.Grow(s.points, len(s.points))
+		}
 		s.points = append(s.points, b)
 		return nil
 	}
