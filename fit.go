@@ -42,9 +42,11 @@ type FitSettings struct {
 	// and 10 a last per cent or two. Zero is 1, and the most is 1000.
 	Effort float64
 	// Start is an earlier model to go on from when new rows have arrived, which
-	// is several times faster than a new search. It is not changed, and the
-	// result has its units and activation. It has seen the old rows, so hold
-	// out new ones, with Ordered or Validation, for an honest report.
+	// is several times faster than a new search. It is not changed. The result
+	// has its activation and its number of units, unless a quick new fit is
+	// better; then the search goes ahead. Any rows held out by Ordered or
+	// Validation should be new to it. Without those, the report gives the errors
+	// of that quick fit, which are on the high side.
 	Start *Model
 
 	// Names names the columns of x in the report. Nil numbers them from 0.
@@ -60,7 +62,7 @@ type FitSettings struct {
 // how well it predicts rows that it has not seen. It leaves x and y unchanged.
 //
 // It scales the data, tries networks of several widths, sharpnesses and decays
-// against held-out rows, trains several of the best kind on all the rows, and
+// against held-out rows, trains several of the best kinds on all the rows, and
 // returns their mean. Where a linear model or a constant predicts better, the
 // result is or leans towards that. With s.Hidden set it instead minimises the
 // loss of one network, from many starts, by the Levenberg–Marquardt method.
@@ -68,8 +70,8 @@ type FitSettings struct {
 // The work is bounded, and is shared among the cores. It is counted, not timed,
 // so the same seed gives the same model on any number of them.
 //
-// If ctx is done, Fit returns the best model so far and its report along with
-// ctx.Err(). With any other error both are nil.
+// If ctx is done, Fit returns the best model so far, at worst a constant, and
+// its report along with ctx.Err(). With any other error both are nil.
 func Fit(ctx context.Context, x mat.Matrix, y []float64, s *FitSettings) (*Model, *Report, error) {
 	var settings FitSettings
 	if s != nil {

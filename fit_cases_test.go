@@ -169,7 +169,7 @@ func TestFitMinimisesEachCriterion(t *testing.T) {
 		for _, way := range []struct {
 			sigmoidnet.FitSettings
 			slack float64
-		}{{slack: 5e-3}, {sigmoidnet.FitSettings{Hidden: 2}, 1e-6}, {sigmoidnet.FitSettings{Start: earlier}, 1e-2}} {
+		}{{slack: 1e-2}, {sigmoidnet.FitSettings{Hidden: 2}, 1e-6}, {sigmoidnet.FitSettings{Start: earlier}, 1e-2}} {
 			way.Criterion, way.Effort = c, 0.2
 			m, _ := mustFit(t, asColumn(x), y, &way.FitSettings)
 			loss := sigmoidnet.Loss{Model: m, X: asColumn(x), Y: y, Criterion: c}

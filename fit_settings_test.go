@@ -184,6 +184,17 @@ func TestFitStart(t *testing.T) {
 	}
 }
 
+func TestFitStartDoesNotFlatter(t *testing.T) {
+	needsFullFit(t)
+	x, y := fitSample(12, 40, 2, 0.5, saddle)
+	learnedByHeart, _ := mustFit(t, x, y, &sigmoidnet.FitSettings{Hidden: 12, Criterion: sigmoidnet.MSE{}, Effort: 0.2})
+	for _, hidden := range []int{0, 12} {
+		if _, r := mustFit(t, x, y, &sigmoidnet.FitSettings{Start: learnedByHeart, Hidden: hidden, Effort: 0.1}); !(r.Model.RMSE > 0.4) {
+			t.Errorf("Hidden %d: the noise is 0.5, but the report is\n%v", hidden, r)
+		}
+	}
+}
+
 func TestFitProgress(t *testing.T) {
 	x, y := fitSample(8, 40, 2, 0.1, saddle)
 	for _, hidden := range []int{0, 2} {

@@ -46,12 +46,12 @@ func TestFitMemory(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs many rows")
 	}
-	x, y := fitSample(1, 500_000, 4, 0.5, saddle)
+	x, y := fitSample(1, 1_000_000, 3, 0.5, saddle)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	mustFit(t, x, y, &sigmoidnet.FitSettings{Effort: 0.01})
 	runtime.ReadMemStats(&after)
-	if times := float64(after.TotalAlloc-before.TotalAlloc) / (500_000 * 5 * 8); times > 2 {
+	if times := float64(after.TotalAlloc-before.TotalAlloc) / (1_000_000 * 4 * 8); times > 2 {
 		t.Errorf("allocated %.1f times the data's size, want at most 2", times)
 	}
 }

@@ -22,6 +22,7 @@ type Report struct {
 
 	// The held-out errors of the model, and of the best linear model and the
 	// best constant on the same rows. They are NaN if there was only one row.
+	// With few rows for its columns, the linear model may be a ridge regression.
 	Model, Linear, Constant HeldOutScores
 	// Learned is false if the model beat the constant by no more than chance.
 	Learned bool
@@ -40,9 +41,9 @@ type Report struct {
 
 	Hidden    int     // The model's units.
 	Members   int     // How many networks it is the mean of. Zero is a linear model or a constant.
-	Sharpness float64 // How steep their units started, on scaled data.
-	Decay     float64 // Their decay: as Adam.WeightDecay, or with Hidden as it was set.
-	Updates   int     // How long each was trained.
+	Sharpness float64 // How steep the best kind's units started, on scaled data.
+	Decay     float64 // Its decay: about as Adam.WeightDecay, or with Hidden as it was set.
+	Updates   int     // How long it was trained.
 	// LinearShare is how much of the prediction comes from the linear model.
 	LinearShare float64
 }

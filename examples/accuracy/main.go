@@ -7,6 +7,11 @@
 // For each name, the folder holds name.csv, whose last column is the target, and
 // name.splits, with a line for each split that lists its test rows, counted from
 // 0. With no names, every table that has splits is measured.
+//
+//	go run ./examples/accuracy -hidden k folder name ...
+//
+// instead fits k units to all of each table, from 20 seeds, and prints the least
+// and the greatest sum of squares.
 package main
 
 import (
@@ -14,7 +19,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -30,7 +34,7 @@ import (
 )
 
 func main() {
-	if err := run(os.Stdout, os.Args[1:]); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "accuracy:", err)
 		os.Exit(1)
 	}
@@ -40,14 +44,16 @@ type options struct {
 	splits uint
 	effort float64
 	seed   uint64
+	hidden int
 }
 
-func run(w io.Writer, args []string) error {
+func run(args []string) error {
 	var o options
 	flags := flag.NewFlagSet("accuracy", flag.ExitOnError)
 	flags.UintVar(&o.splits, "splits", 0, "use only the first `n` splits")
 	flags.Float64Var(&o.effort, "effort", 1, "Fit's effort")
 	flags.Uint64Var(&o.seed, "seed", 0, "a seed other than Fit's own")
+	flags.IntVar(&o.hidden, "hidden", 0, "fit `k` units to all the rows instead")
 	if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
 		return errors.New("name the folder that holds the data")
 	}
@@ -67,20 +73,23 @@ func run(w io.Writer, args []string) error {
 		return fmt.Errorf("%s holds no .splits file", folder)
 	}
 
-	fmt.Fprintln(w, "| table | test RMSE | standard error | 90% intervals cover | units | seconds a fit |")
-	fmt.Fprintln(w, "|---|---|---|---|---|---|")
+	measure, head := measureSplits, "| table | test RMSE | standard error | 90% intervals cover | units | seconds a fit |"
+	if o.hidden != 0 {
+		measure, head = measureSeeds, "| table | least sum of squares | greatest | seconds a fit |"
+	}
+	fmt.Printf("%s\n|%s\n", head, strings.Repeat("---|", strings.Count(head, "|")-1))
 	for _, name := range names {
 		row, err := measure(filepath.Join(folder, name), o)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Fprintf(w, "| %s | %s |\n", name, row)
+		fmt.Printf("| %s | %s |\n", name, row)
 	}
 	return nil
 }
 
-// measure fits each split of one table, and returns the cells of its row.
-func measure(path string, o options) (string, error) {
+// measureSplits fits each split of one table, and returns the cells of its row.
+func measureSplits(path string, o options) (string, error) {
 	data, err := readTable(path + ".csv")
 	if err != nil {
 		return "", err
@@ -118,8 +127,30 @@ func measure(path string, o options) (string, error) {
 		}
 	}
 	mean, sd := stat.MeanStdDev(rmse, nil)
-	return fmt.Sprintf("%#.4g | %#.2g | %.1f%% | %.0f | %.1f", mean, sd/math.Sqrt(float64(len(rmse))),
+	return fmt.Sprintf("%#.4g | %#.2g | %.1f%% | %.0f | %.2f", mean, sd/math.Sqrt(float64(len(rmse))),
 		100*stat.Mean(covered, nil), stat.Mean(units, nil), stat.Mean(seconds, nil)), nil
+}
+
+// measureSeeds fits a whole table from each seed, and returns the cells of its row.
+func measureSeeds(path string, o options) (string, error) {
+	const seeds = 20
+	data, err := readTable(path + ".csv")
+	if err != nil {
+		return "", err
+	}
+	least, greatest, start := math.Inf(1), 0.0, time.Now()
+	for seed := range uint64(seeds) {
+		model, _, err := sigmoidnet.Fit(context.Background(), data.X, data.Y, &sigmoidnet.FitSettings{
+			Criterion: sigmoidnet.MSE{}, Hidden: o.hidden, Effort: o.effort, Src: rand.NewPCG(o.seed, seed),
+		})
+		if err != nil {
+			return "", err
+		}
+		rmse := sigmoidnet.Score(data.Y, model.PredictTo(nil, data.X)).RMSE
+		squares := rmse * rmse * float64(len(data.Y))
+		least, greatest = min(least, squares), max(greatest, squares)
+	}
+	return fmt.Sprintf("%.6g | %.6g | %.2f", least, greatest, time.Since(start).Seconds()/seeds), nil
 }
 
 // readTable reads a table whose last column is the target and whose others are inputs.

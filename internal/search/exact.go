@@ -14,13 +14,16 @@ import (
 func (s *search) exact(res *Result) *model {
 	const foldRows = 50000
 	s.budget = s.allowance()
-	var given []Net
+	var given, unseen []Net
 	if s.Start.Theta != nil {
-		given = append(given, s.Start)
+		given = []Net{s.Start}
+	}
+	if s.Held > 0 { // Start may have seen any other rows.
+		unseen = given
 	}
 	nets := make([]Net, len(s.folds))
 	for k, f := range s.folds {
-		nets[k] = s.minimise(f, foldRows, 0.3*s.budget/float64(len(s.folds)), given)
+		nets[k] = s.minimise(f, foldRows, 0.3*s.budget/float64(len(s.folds)), unseen)
 	}
 	m := s.judge(nets)
 	m.net = s.minimise(fold{}, len(s.Y), 0.7*s.budget, append(given, nets[:min(len(nets), 1)]...))

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/x/sigmoidnet/internal/kernel"
+	"github.com/x/sigmoidnet/internal/robust"
 )
 
 // fold holds out the rows from lo up to hi. The zero fold holds out none.
@@ -91,6 +92,19 @@ func (s *search) loss(predicted []float64, from int) (sum float64) {
 		return math.Inf(1)
 	}
 	return sum
+}
+
+// rowShare returns the share of m's loss that an ordinary held-out row makes up.
+// That is less than an even share if outliers make up most.
+func (s *search) rowShare(m *model) float64 {
+	costs := make([]float64, s.held)
+	for i := range costs {
+		costs[i] = s.loss(m.predicted[i:i+1], i)
+	}
+	if share := robust.Quantile(costs, 0.75) / m.loss; share < 1/float64(s.held) {
+		return share
+	}
+	return 1 / float64(s.held)
 }
 
 // beyondChance is the lead that luck seldom gives.

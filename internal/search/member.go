@@ -15,9 +15,13 @@ type recipe struct {
 
 	frame *frame
 	// Sharpness is the typical length of a unit's weights at the start. Single
-	// units range from a quarter of it to four times as much.
+	// units range from a third of it to three times as much.
 	sharpness float64
-	shrink    float64 // In all, decay divides W by e to this power.
+	// In all, decay divides W by e to the power shrink. Like the lasso, it also
+	// pulls small weights to 0, which keeps a unit to few inputs. Where dense is
+	// set, it divides by more instead.
+	shrink float64
+	dense  bool
 	// If set, focus scales each input's starting weights and steps.
 	focus *focus
 	// If set, the network begins as from, and pace scales the rate.
@@ -27,26 +31,24 @@ type recipe struct {
 	polish int
 }
 
-// cycles returns about how long one update takes with AVX-512. It is the unit
-// of work on every machine, so that all follow the same plan.
-func (s *search) cycles(hidden, batch int) float64 {
-	d, vectors := float64(s.X.Cols), float64((hidden+15)/16)
-	return float64(batch)*(vectors*(1.2*d+15)+d+15) + 8*(d+2)*float64(hidden) + 800
-}
-
-func (s *search) cost(r recipe) float64 {
-	return float64(r.updates)*s.cycles(r.hidden, r.batch) + float64(r.polish)*newtonCycles(len(s.Y), (s.X.Cols+2)*r.hidden+1)
-}
-
 // rate returns the first rate for a unit's w and b. Steps in many weights add
 // up, and a sharp unit needs long ones to turn.
 func (s *search) rate(sharpness float64) float64 {
 	return 0.17 * math.Sqrt(sharpness/float64(max(s.X.Cols, 8)))
 }
 
+// strengths returns the arguments of member.decay, summed over all of r's updates.
+func (s *search) strengths(r recipe) (power, pull float64) {
+	if r.dense {
+		return 2.5 * r.shrink, 0
+	}
+	return r.shrink, 2 * r.shrink / s.rate(2)
+}
+
 // decay returns r's shrinking as the weight decay of AdamW.
 func (s *search) decay(r recipe) float64 {
-	return 2 * r.shrink / (s.rate(r.sharpness) * float64(r.updates))
+	power, _ := s.strengths(r)
+	return 2 * power / (s.rate(r.sharpness) * float64(r.updates))
 }
 
 func (s *search) bounded() bool { return s.Act == kernel.Sigmoid || s.Act == kernel.HardSigmoid }
@@ -64,18 +66,17 @@ type member struct {
 	Net
 	pivots []float64 // Laid out as W.
 	gains  Net       // The rate of each parameter.
-	pull   float64   // Decay also pulls each weight towards 0, by this multiple of its gain.
 	middle float64   // The ½ above, or 0 if σ has no middle.
 }
 
 // newMember returns the network that r begins with.
 func (s *search) newMember(r recipe, f fold, rnd *rand.Rand) *member {
 	d, h := s.X.Cols, r.hidden
-	m := &member{Net: newNet(d, h, s.Act), gains: newNet(d, h, s.Act), pivots: make([]float64, d*h), pull: 2 / s.rate(2)}
+	m := &member{Net: newNet(d, h, s.Act), gains: newNet(d, h, s.Act), pivots: make([]float64, d*h)}
 	if s.bounded() {
 		m.middle = 0.5
 	}
-	floats.AddConst(1.3/float64(max(h, 16)), m.gains.Theta[(d+1)*h:])
+	floats.AddConst(3/float64(max(h, 16)), m.gains.Theta[(d+1)*h:])
 	if r.from == nil {
 		*m.bias() = s.level
 		for i := range h {
@@ -90,6 +91,7 @@ func (s *search) newMember(r recipe, f fold, rnd *rand.Rand) *member {
 			m.gains.row(j)[i] = s.rate(r.sharpness) / max(1, math.Abs(c))
 		}
 	}
+	*m.gains.bias() = s.rate(r.sharpness)
 	floats.Scale(r.pace, m.gains.Theta)
 	return m
 }
@@ -98,7 +100,7 @@ func (s *search) newMember(r recipe, f fold, rnd *rand.Rand) *member {
 // two inputs or so, as most effects in real tables involve few columns, and is
 // sharper where their values crowd, which suits skewed columns.
 func (s *search) place(m *member, i int, r recipe, f fold, rnd *rand.Rand) {
-	sharpness, count := r.sharpness*math.Pow(4, 2*rnd.Float64()-1), 1
+	sharpness, count := r.sharpness*math.Pow(3, 2*rnd.Float64()-1), 1
 	for count < m.Inputs && rnd.IntN(2) == 0 {
 		count++
 	}
@@ -128,6 +130,7 @@ func (s *search) train(r recipe, f fold, seed uint64) Net {
 	schedule := func(t int) float64 { return min(float64(t+1)/warmUp, 1) * (1 - float64(t)/float64(r.updates)) }
 	adam, grad, step := s.NewAdam(schedule), make([]float64, m.Len()), make([]float64, m.Len())
 	batches := newDealer(len(s.Y)-f.len(), f, rnd)
+	power, pull := s.strengths(r)
 	for t := 0; t < r.updates && !s.stopped(); t++ {
 		rows := batches.next(r.batch)
 		loss.Mean(grad, m.Theta, rows, float64(len(rows)), 1)
@@ -136,7 +139,10 @@ func (s *search) train(r recipe, f fold, seed uint64) Net {
 		adam.Step(step, grad)
 		m.move(step)
 		if t%decayEvery == decayEvery-1 {
-			m.decay(2 * r.shrink * schedule(t) * decayEvery / float64(r.updates))
+			// Decay sets in slowly, or it would flatten units before they have any height.
+			done := float64(t) / float64(r.updates)
+			share := 6 * done * (1 - done) * decayEvery / float64(r.updates)
+			m.decay(share*power, share*pull)
 		}
 	}
 	r.frame.restore(m.Net)
@@ -176,11 +182,10 @@ func (m *member) move(step []float64) {
 	*m.bias() -= m.middle * floats.Sum(step[rest+h:][:h])
 }
 
-// decay divides W by e to the given power, which flattens each unit about its
-// pivot. Like the lasso, it also brings small weights to 0, which keeps a unit
-// to few inputs.
-func (m *member) decay(power float64) {
-	keep, pull, b := math.Exp(-power), power*m.pull, m.b()
+// decay flattens each unit about its pivot. It divides W by e to the given power,
+// and moves each weight towards 0 by pull times its gain.
+func (m *member) decay(power, pull float64) {
+	keep, b := math.Exp(-power), m.b()
 	for j := range m.Inputs {
 		w, gains, pivots := m.row(j)[:len(b)], m.gains.row(j)[:len(b)], m.pivots[j*m.Hidden:][:len(b)]
 		for i, old := range w {

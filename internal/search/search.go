@@ -1,4 +1,11 @@
 // Package search finds a good network for scaled data.
+//
+// A recipe says how to train one network (member.go). A trial judges a recipe
+// by cross-validation (trial.go, heldout.go). The tuner climbs from recipe to
+// recipe (tune.go) within a budget of counted work (budget.go), and the result
+// is the mean of networks that the winners train on all the rows (finish.go).
+// When the number of units is given, there is nothing to tune, and the loss is
+// minimised by a second-order method instead (exact.go, descent.go).
 package search
 
 import (
