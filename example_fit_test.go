@@ -52,7 +52,7 @@ func ExampleReport() {
 		y[i] = 100 + (heat-15)*(heat-15) + noise
 	}
 	model, report, err := sigmoidnet.Fit(context.Background(), x, y,
-		&sigmoidnet.FitSettings{Names: []string{"heat", "wind", "volts"}})
+		&sigmoidnet.FitSettings{Names: []string{"heat", "wind", "volts"}, Effort: 0.2})
 	if err != nil {
 		log.Fatal(err)
 	}
