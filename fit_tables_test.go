@@ -47,12 +47,17 @@ func TestFitMemory(t *testing.T) {
 		t.Skip("needs many rows")
 	}
 	x, y := fitSample(1, 1_000_000, 3, 0.5, saddle)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	mustFit(t, x, y, &sigmoidnet.FitSettings{Effort: 0.01})
-	runtime.ReadMemStats(&after)
-	if times := float64(after.TotalAlloc-before.TotalAlloc) / (1_000_000 * 4 * 8); times > 2 {
-		t.Errorf("allocated %.1f times the data's size, want at most 2", times)
+	for _, s := range []sigmoidnet.FitSettings{{Effort: 0.01}, {Effort: 0.01, Ordered: true}} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, r := mustFit(t, x, y, &s)
+		runtime.ReadMemStats(&after)
+		if times := float64(after.TotalAlloc-before.TotalAlloc) / (1_000_000 * 4 * 8); times > 2 {
+			t.Errorf("Ordered %t: allocated %.1f times the data's size, want at most 2", s.Ordered, times)
+		}
+		if first := r.HeldOut[0]; s.Ordered && (first < 800_000 || first > 801_000) {
+			t.Errorf("the scored rows begin at %d, want a sample of the last fifth", first)
+		}
 	}
 }
 

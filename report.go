@@ -27,7 +27,7 @@ type Report struct {
 	// Learned is false if the model beat the constant by no more than chance.
 	Learned bool
 
-	HeldOut   []int     // The rows that were held out, in ascending order.
+	HeldOut   []int     // The rows that were held out, or a random 10,000 of them, in ascending order.
 	Residuals []float64 // For each of those, y − prediction.
 	// ErrorQuantiles sums up the residuals, and gives prediction intervals.
 	ErrorQuantiles

@@ -84,13 +84,18 @@ func (r rounded) stiffness(e float64) float64 {
 // the loss. The rounding of the criterion narrows in stages.
 func (d *descent) run(theta []float64, steps int) float64 {
 	widths := []float64{1e-2, 1e-3, 1e-4, 1e-6, 1e-9}
-	exact := d.evaluator(d.shape)
-	best, least := slices.Clone(theta), d.value(exact, nil, theta)
+	loss := d.evaluator(d.shape)
+	best, least := slices.Clone(theta), d.value(loss, nil, theta)
+	var room *newtonRoom
+	if d.newton && !d.stopped() {
+		p := len(theta)
+		room = &newtonRoom{d.slopes(d.shape), linear.NewGram(p), kernel.NewMatrix(p, p, nil)}
+	}
 	for k, h := range widths {
 		if d.stopped() {
 			break
 		}
-		loss, c := d.evaluator(d.shape), rounded{d.Criterion, h}
+		c := rounded{d.Criterion, h}
 		share := steps / (len(widths) - k)
 		smooth := math.Abs(c.stiffness(h)-rounded{d.Criterion, h * 1e-7}.stiffness(0)) <= 1e-6*c.stiffness(h)
 		if smooth {
@@ -99,11 +104,12 @@ func (d *descent) run(theta []float64, steps int) float64 {
 			loss.Criterion = kernel.Criterion{Custom: c}
 		}
 		if d.newton {
-			steps -= d.marquardt(loss, c, theta, share)
+			steps -= d.marquardt(room, loss, c, theta, share)
 		} else {
 			steps -= d.lbfgs(loss, theta, share)
 		}
-		if v := d.value(exact, nil, theta); v < least {
+		loss.Criterion = d.Vectorised
+		if v := d.value(loss, nil, theta); v < least {
 			least = v
 			copy(best, theta)
 		}
@@ -140,12 +146,18 @@ func (d *descent) penalty(k int) float64 {
 	return d.Decay
 }
 
+// newtonRoom is the memory that the stages of one run share.
+type newtonRoom struct {
+	slopes *slopes
+	gram   *linear.Gram
+	damped kernel.Matrix
+}
+
 // marquardt runs the Levenberg–Marquardt method, and returns the steps it took.
-func (d *descent) marquardt(loss *kernel.Evaluator, c rounded, theta []float64, steps int) int {
+func (d *descent) marquardt(room *newtonRoom, loss *kernel.Evaluator, c rounded, theta []float64, steps int) int {
 	p := len(theta)
 	grad, step, next := make([]float64, p), make([]float64, p), make([]float64, p)
-	damped, skip := kernel.NewMatrix(p, p, nil), make([]bool, p)
-	slopes, gram := d.slopes(d.shape), linear.NewGram(p)
+	slopes, gram, damped, skip := room.slopes, room.gram, room.damped, make([]bool, p)
 	damping := 1e-3
 	for t := range steps {
 		now := d.value(loss, grad, theta)

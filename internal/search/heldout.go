@@ -34,7 +34,7 @@ type model struct {
 func (s *search) split() {
 	const fifths, enough, most = 5, 1500, 10000
 	if s.Held > 0 {
-		s.folds, s.held = []fold{{0, s.Held}}, s.Held
+		s.folds, s.held = []fold{{0, s.Held}}, min(s.Held, most)
 		return
 	}
 	n := len(s.Y)
@@ -60,8 +60,10 @@ func (s *search) sample(f fold, most int) []int {
 	return rows
 }
 
-// predict stores n's predictions for the rows that f holds out in their places in dst.
+// predict stores n's predictions for the rows that f holds out in their places
+// in dst, as far as that reaches.
 func (s *search) predict(dst []float64, n Net, f fold) {
+	f.hi = min(f.hi, len(dst))
 	n.PredictTo(dst[f.lo:f.hi], n.Theta, s.block(f))
 }
 
@@ -132,10 +134,10 @@ func (s *search) lead(a, b []float64) float64 {
 
 // learned reports whether m beats the constant by more than chance. Where a few
 // huge targets make up most of the loss, no lead is ever large, so halving the
-// loss counts too.
+// loss counts too. A handful of rows can show nothing.
 func (s *search) learned(m, level *model) bool {
 	lead := s.lead(m.predicted, level.predicted)
-	return lead > beyondChance || lead > 1 && m.loss < level.loss/2
+	return s.held >= 5 && (lead > beyondChance || lead > 1 && m.loss < level.loss/2)
 }
 
 // importance returns each input's share of the rise in m's held-out loss when

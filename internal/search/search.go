@@ -64,7 +64,7 @@ type search struct {
 	*Problem
 	ctx   context.Context
 	folds []fold
-	held  int     // The folds cover this many rows, from the first.
+	held  int     // This many rows, from the first, are held out and scored.
 	level float64 // The best constant.
 	plain *frame  // The inputs as they are.
 

@@ -58,7 +58,7 @@ func (t *tuner) beats(a, b *trial) bool {
 
 // behind reports whether c's first networks on some folds clearly lose to the best's.
 func (t *tuner) behind(c *trial, folds int) bool {
-	predicted := make([]float64, t.folds[folds-1].hi)
+	predicted := make([]float64, min(t.folds[folds-1].hi, t.held))
 	for k, f := range t.folds[:folds] {
 		t.predict(predicted, c.runs[k][0], f)
 	}
