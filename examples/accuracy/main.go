@@ -15,6 +15,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -155,12 +156,11 @@ func measureSeeds(path string, o options) (string, error) {
 
 // readTable reads a table whose last column is the target and whose others are inputs.
 func readTable(path string) (*sigmoidnet.Dataset, error) {
-	f, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	table, err := sigmoidnet.ReadCSV(f, nil)
+	table, err := sigmoidnet.ReadCSV(bytes.NewReader(text), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ func (s *search) cost(r recipe) float64 {
 }
 
 // allowance returns the cycles that a fit may take. They grow more slowly than
-// the data, from a tenth of a second on two cores to about ten seconds.
+// the data, from a tenth of a second on two cores to some ten seconds.
 func (s *search) allowance() float64 {
 	const least, most = 0.8e9, 100e9
 	values := float64(len(s.Y)) * float64(s.X.Cols+3)

@@ -175,7 +175,7 @@ func (d *descent) marquardt(room *newtonRoom, loss *kernel.Evaluator, c rounded,
 			return d.value(loss, nil, floats.AddScaledTo(next, theta, -length, step))
 		}
 
-		then := math.Inf(1)
+		var then float64
 		for ; ; damping *= 4 {
 			if damping > 1e8 || d.stopped() {
 				return t + 1
