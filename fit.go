@@ -38,8 +38,8 @@ type FitSettings struct {
 	// final model learns from all the rows.
 	Validation []int
 
-	// Effort multiplies the work, and so about the time: 0.1 gives a quick look
-	// and 10 a last per cent or two. Zero is 1, and the most is 1000.
+	// Effort multiplies the work, and so about the time: 0.1 gives a quick look,
+	// and 10 helps where there is little noise. Zero is 1, and the most is 1000.
 	Effort float64
 	// Start is an earlier model to go on from when new rows have arrived, which
 	// is several times faster than a new search. It is not changed. The result
