@@ -28,7 +28,7 @@ import (
 const (
 	units     = 32
 	batchSize = 32
-	updates   = 120_000
+	epochs    = 880 // About 120,000 updates.
 	rate      = 0.3
 )
 
@@ -94,7 +94,8 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 		scaler.XCenter[j] = stat.Mean(data.y, nil)
 	}
 	x, y := scaler.Scale(data.x, data.y)
-	_, days := x.Dims()
+	rows, days := x.Dims()
+	updates := epochs * ((rows + batchSize - 1) / batchSize)
 	model := sigmoidnet.NewModel(days, units, sigmoidnet.Sigmoid, nil)
 	model.Init(nil)
 
@@ -102,8 +103,8 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 	result, err := sigmoidnet.Train(ctx,
 		&sigmoidnet.Loss{Model: model, X: x, Y: y},
 		&sigmoidnet.SGD{Rate: rate, Schedule: sigmoidnet.LinearSchedule(updates)},
-		&sigmoidnet.TrainSettings{BatchSize: batchSize, MaxUpdates: updates, Progress: func(e sigmoidnet.Epoch) {
-			if e.Number == 1 || e.Number%150 == 0 {
+		&sigmoidnet.TrainSettings{Epochs: epochs, BatchSize: batchSize, Progress: func(e sigmoidnet.Epoch) {
+			if e.Number == 1 || e.Number%(epochs/5) == 0 {
 				fmt.Fprintf(progress, "  epoch %3d   MAE %4.0f\n", e.Number, e.Loss*scaler.YSpread)
 			}
 		}})

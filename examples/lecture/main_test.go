@@ -11,7 +11,7 @@ import (
 
 func TestSigmoidsBeatTheBestLine(t *testing.T) {
 	if testing.Short() {
-		t.Skip("trains for 120,000 updates")
+		t.Skip("trains for about 120,000 updates")
 	}
 	var stdout strings.Builder
 	out := t.TempDir()
