@@ -2,6 +2,7 @@ package sigmoidnet
 
 import (
 	"errors"
+	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -14,21 +15,21 @@ import (
 // the slopes and its Bias the intercept, in the units of the data.
 //
 // A column that is constant, or a combination of the columns before it to about
-// six digits, gets the slope 0. The time grows as rows·columns².
+// six digits, gets the slope 0. The time grows as rows·columns² and the memory as
+// columns², so more than 10,000 columns are refused.
 func FitLinear(x mat.Matrix, y []float64, c Criterion) (*Model, error) {
-	return fitLinear(x, y, nil, c)
-}
-
-// fitLinear is FitLinear with row weights, which may be nil.
-func fitLinear(x mat.Matrix, y, weights []float64, c Criterion) (*Model, error) {
+	const maxColumns = 10_000
 	c, err := checkCriterion(c)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkData(x, y, weights); err != nil {
+	if err := checkData(x, y, nil); err != nil {
 		return nil, err
 	}
-	slopes, intercept := linear.Fit(kernel.View(x), y, weights, c)
+	if _, cols := x.Dims(); cols > maxColumns {
+		return nil, fmt.Errorf("sigmoidnet: x has %d columns, but FitLinear takes at most %d", cols, maxColumns)
+	}
+	slopes, intercept := linear.Fit(kernel.View(x), y, nil, c)
 	m := NewModel(len(slopes), 1, Identity, append(slopes, 0, 1, intercept))
 	if checkModel(m) != nil {
 		return nil, errors.New("sigmoidnet: the linear fit is not finite: the data's range overflows, or the criterion gives NaN")

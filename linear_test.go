@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -98,6 +99,13 @@ func TestFitLinearIgnoresWildTargets(t *testing.T) {
 		y[7], y[30] = scale*1e12, scale*-1e9
 		m, _ := linearCost(t, mat.NewVecDense(41, x), y, nil)
 		wantClose(t, "the line", []float64{m.Bias() / scale, m.W().At(0, 0) / scale}, []float64{3, 2}, 1e-8)
+	}
+}
+
+func TestFitLinearRefusesTooManyColumns(t *testing.T) {
+	_, err := sigmoidnet.FitLinear(mat.NewDense(2, 100_000, nil), []float64{1, 2}, nil)
+	if err == nil || !strings.Contains(err.Error(), "100000 columns") {
+		t.Errorf("error %v", err)
 	}
 }
 
