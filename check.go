@@ -76,7 +76,7 @@ func checkFinite(name string, v []float64) error {
 func checkWeights(weights []float64) error {
 	var sum float64
 	for i, w := range weights {
-		if !(w >= 0 && w <= math.MaxFloat64) {
+		if w < 0 || !finite(w) {
 			return &DataError{Name: "weights", Row: i, Column: -1, Value: w}
 		}
 		sum += w
@@ -110,7 +110,7 @@ func checkWidth(m *Model, x mat.Matrix) error {
 }
 
 func checkNonNegative[T int | float64](name string, v T) error {
-	if v < 0 || math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
+	if v < 0 || !finite(float64(v)) {
 		return fmt.Errorf("sigmoidnet: %s is %v; it must be finite and not negative", name, v)
 	}
 	return nil
@@ -123,10 +123,12 @@ func checkFraction(name string, v float64) error {
 	return nil
 }
 
-// isNil reports whether v is nil or holds a nil pointer.
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// isNil reports whether v is nil or holds a nil pointer or function.
 func isNil(v any) bool {
 	r := reflect.ValueOf(v)
-	return v == nil || r.Kind() == reflect.Pointer && r.IsNil()
+	return v == nil || (r.Kind() == reflect.Pointer || r.Kind() == reflect.Func) && r.IsNil()
 }
 
 // mustLen panics unless the argument called name has the right length.

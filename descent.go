@@ -12,10 +12,10 @@ import (
 // Under this package's rules, a gradient in float32 is never widened.
 type descent struct {
 	kernel.Update
-	loss *Loss
-	work *workspace
-	opt  Optimizer
-	rule interface{ step(*kernel.Update) } // Set if the gradient stays in float32.
+	loss   *Loss
+	work   *workspace
+	opt    Optimizer
+	narrow rule // Set if the gradient stays in float32.
 }
 
 func newDescent(loss *Loss, work *workspace, opt Optimizer) descent {
@@ -23,12 +23,12 @@ func newDescent(loss *Loss, work *workspace, opt Optimizer) descent {
 	if work.Narrows() {
 		switch o := opt.(type) { // Not a type that embeds one, which may have its own Step.
 		case *SGD:
-			d.rule = o
+			d.narrow = o
 		case *Adam:
-			d.rule = o
+			d.narrow = o
 		}
 	}
-	if d.rule == nil {
+	if d.narrow == nil {
 		d.Grad = resize(&work.grad, len(d.Theta))
 	}
 	return d
@@ -36,24 +36,25 @@ func newDescent(loss *Loss, work *workspace, opt Optimizer) descent {
 
 // beginEpoch takes in whatever a callback has done to θ.
 func (d *descent) beginEpoch() {
-	if d.rule != nil {
+	if d.narrow != nil {
 		d.Narrow()
 	}
 }
 
 // gradient works out g on the given rows, or on all if rows is nil, and returns their loss.
 func (d *descent) gradient(rows []int) float64 {
-	if d.rule == nil {
+	if d.narrow == nil {
 		return d.work.mean(d.Grad, d.Theta, rows) + penalty(d.loss, d.Grad, d.Theta)
 	}
-	return d.work.Mean32(d.Grad32, d.Theta32, rows, d.work.count(rows), d.work.meanWeight) + penalty(d.loss, d.Grad32, d.Theta32)
+	mean := d.work.Mean32(d.Grad32, d.Theta32, rows, d.work.count(rows), d.work.meanWeight)
+	return mean + penalty(d.loss, d.Grad32, d.Theta32)
 }
 
 func (d *descent) step() {
-	if d.rule == nil {
+	if d.narrow == nil {
 		d.opt.Step(d.Theta, d.Grad)
 	} else {
-		d.rule.step(&d.Update)
+		d.narrow.step(&d.Update)
 	}
 }
 
@@ -65,35 +66,56 @@ func mustStep(theta, grad []float64, state *kernel.Average) {
 	}
 }
 
-// checkOptimizer checks the settings of this package's rules, and that their
-// state suits a θ of length n.
+// rule is one of this package's optimizers, or a user's type that embeds one.
+type rule interface {
+	step(*kernel.Update)
+	// check checks the settings, and that the state suits a θ of length n.
+	check(n int) error
+	// rewind drops the averages, which a diverged run has ruined, and goes
+	// back that run's updates in the schedule.
+	rewind(updates int)
+}
+
+var errNilOptimizer = errors.New("sigmoidnet: the optimizer is nil")
+
 func checkOptimizer(opt Optimizer, n int) error {
 	if isNil(opt) {
-		return errors.New("sigmoidnet: the optimizer is nil")
+		return errNilOptimizer
 	}
-	checkState := func(state *kernel.Average) error {
-		if state.Len() != 0 && state.Len() != n {
-			return fmt.Errorf("sigmoidnet: the optimizer has been used on %d parameters, but the model has %d", state.Len(), n)
-		}
-		return nil
-	}
-	switch o := opt.(type) {
-	case *SGD:
-		return cmp.Or(checkNonNegative("SGD.Rate", o.Rate), checkFraction("SGD.Momentum", o.Momentum), checkState(&o.v))
-	case *Adam:
-		return cmp.Or(checkNonNegative("Adam.Rate", o.Rate), checkFraction("Adam.Beta1", o.Beta1),
-			checkFraction("Adam.Beta2", o.Beta2), checkNonNegative("Adam.Epsilon", o.Epsilon),
-			checkNonNegative("Adam.WeightDecay", o.WeightDecay), checkState(&o.m))
+	if r, ok := opt.(rule); ok {
+		return r.check(n)
 	}
 	return nil
 }
 
-// forget drops the averages of this package's rules, which a diverged run has ruined.
-func forget(opt Optimizer) {
-	switch o := opt.(type) {
-	case *SGD:
-		o.v = kernel.Average{}
-	case *Adam:
-		o.m, o.v, o.share1, o.share2 = kernel.Average{}, kernel.Average{}, 0, 0
+func (o *SGD) check(n int) error {
+	if o == nil {
+		return errNilOptimizer
 	}
+	return cmp.Or(checkNonNegative("SGD.Rate", o.Rate), checkFraction("SGD.Momentum", o.Momentum), checkState(&o.v, n))
+}
+
+func (o *Adam) check(n int) error {
+	if o == nil {
+		return errNilOptimizer
+	}
+	return cmp.Or(checkNonNegative("Adam.Rate", o.Rate), checkFraction("Adam.Beta1", o.Beta1),
+		checkFraction("Adam.Beta2", o.Beta2), checkNonNegative("Adam.Epsilon", o.Epsilon),
+		checkNonNegative("Adam.WeightDecay", o.WeightDecay), checkState(&o.v, n))
+}
+
+func checkState(state *kernel.Average, n int) error {
+	if state.Len() != 0 && state.Len() != n {
+		return fmt.Errorf("sigmoidnet: the optimizer has been used on %d parameters, but the model has %d", state.Len(), n)
+	}
+	return nil
+}
+
+func (o *SGD) rewind(updates int) {
+	o.updates, o.v = max(o.updates-updates, 0), kernel.Average{}
+}
+
+func (o *Adam) rewind(updates int) {
+	o.updates, o.m, o.v = max(o.updates-updates, 0), kernel.Average{}, kernel.Average{}
+	o.share1, o.share2 = 0, 0
 }

@@ -14,8 +14,8 @@ import (
 // finite, or the loss rose to 100 times both its start and that of a constant,
 // and stayed there for three epochs or until the end.
 //
-// The averages that SGD and Adam keep are cleared, so the same optimizer can be
-// tried again at a lower rate.
+// SGD and Adam then drop their averages and go back in their schedule to where
+// the call began, so it can be tried again at a lower rate.
 type DivergenceError struct {
 	Epoch int     // When it was found, counted from 1.
 	Loss  float64 // The loss then.
@@ -42,12 +42,13 @@ type watchdog struct {
 	theta []float64 // The live θ.
 
 	start      []float64
+	perfect    float64 // The loss of a perfect fit, from which all others are measured.
 	first      float64 // The loss of the first batch.
-	limit      float64 // A loss above this has blown up. Zero until needed.
+	limit      float64 // An excess above this has blown up. Zero until needed.
 	strikes    int     // Epochs in a row above the limit.
 	worst      float64 // The loss that showed the divergence.
 	epochStart []float64
-	checkpoint []float64 // θ at the start of the best epoch.
+	checkpoint []float64 // θ at the start of the best epoch that was not too large.
 	least      float64   // That epoch's loss.
 }
 
@@ -56,25 +57,36 @@ func newWatchdog(loss *Loss, work *workspace, theta []float64) watchdog {
 	for i := range kept {
 		kept[i] = append(kept[i][:0], theta...)
 	}
-	return watchdog{loss: loss, work: work, theta: theta, least: math.Inf(1), start: kept[0], epochStart: kept[1], checkpoint: kept[2]}
+	d := watchdog{loss: loss, work: work, theta: theta, least: math.Inf(1), start: kept[0], epochStart: kept[1], checkpoint: kept[2]}
+	if c := work.Criterion.Custom; c != nil && finite(c.Cost(0)) {
+		d.perfect = c.Cost(0) // A log-likelihood's, say, is not 0.
+	}
+	return d
 }
+
+// excess returns how far a loss is from perfect.
+func (d *watchdog) excess(loss float64) float64 { return math.Abs(loss - d.perfect) }
 
 func (d *watchdog) beginEpoch() { copy(d.epochStart, d.theta) }
 
 // endEpoch reports whether training has diverged, given the epoch's mean loss.
 func (d *watchdog) endEpoch(loss float64) bool {
 	d.worst = loss
-	if math.IsNaN(loss) || math.IsInf(loss, 0) || kernel.FindNonFinite(d.theta) >= 0 {
+	if !finite(loss) || kernel.FindNonFinite(d.theta) >= 0 {
 		return true
 	}
-	if loss < d.least {
+	if d.tooLarge(loss) {
+		d.strikes++
+		return d.strikes == blowUpSpan
+	}
+	if d.strikes = 0; loss < d.least {
 		d.least, d.checkpoint, d.epochStart = loss, d.epochStart, d.checkpoint
 	}
-	if d.strikes++; !d.tooLarge(loss) {
-		d.strikes = 0
-	}
-	return d.strikes == blowUpSpan
+	return false
 }
+
+// inDoubt reports whether θ shows signs of blowing up, without a look at the data.
+func (d *watchdog) inDoubt() bool { return d.strikes > 0 || kernel.FindNonFinite(d.theta) >= 0 }
 
 // endedBadly reports whether the final θ, which no batch has seen, has blown up.
 func (d *watchdog) endedBadly() bool {
@@ -82,7 +94,8 @@ func (d *watchdog) endedBadly() bool {
 	for i := range rows {
 		rows[i] = i * (len(d.loss.Y) / len(rows))
 	}
-	if d.strikes == 0 && d.eval(d.theta, rows) <= suspicious*d.eval(d.start, rows) {
+	// Both sides are 0, and prove nothing, if none of these rows has any weight.
+	if d.strikes == 0 && d.excess(d.eval(d.theta, rows)) < suspicious*d.excess(d.eval(d.start, rows)) {
 		return false
 	}
 	d.worst = d.eval(d.theta, nil)
@@ -90,7 +103,7 @@ func (d *watchdog) endedBadly() bool {
 }
 
 func (d *watchdog) tooLarge(loss float64) bool {
-	if loss <= suspicious*d.first {
+	if d.excess(loss) <= suspicious*d.excess(d.first) {
 		return false
 	}
 	if d.limit == 0 {
@@ -102,9 +115,9 @@ func (d *watchdog) tooLarge(loss float64) bool {
 		} else {
 			constant[len(constant)-1] = y[0] + max(math.Abs(y[0]), 1)
 		}
-		d.limit = blowUp * max(d.eval(d.start, nil), d.eval(constant, nil))
+		d.limit = blowUp * max(d.excess(d.eval(d.start, nil)), d.excess(d.eval(constant, nil)))
 	}
-	return !(loss <= d.limit) && !d.work.Stopped()
+	return !(loss-d.perfect <= d.limit) && !d.work.Stopped()
 }
 
 // restoreIfWorse goes back to the start unless θ is better, and reports whether it did.

@@ -32,8 +32,9 @@ func (MAE) Slope(e float64) float64 { return step(e, -1, 1) }
 // Large data is shared among the cores, and the result does not depend on how
 // many there are.
 //
-// A Loss keeps what it derives from its data: for new data, make a new one.
-// Its methods may be called concurrently if the criterion's may.
+// A Loss keeps what it derives from its data. Between calls its fields may be
+// replaced, but after writing into X, Y or Weights, make a new one. Its methods
+// may be called concurrently if the criterion's may.
 type Loss struct {
 	Model     *Model     // Gives the shape and the activation.
 	X         mat.Matrix // A row for each example. A *mat.Dense is not copied.
@@ -48,14 +49,14 @@ type Loss struct {
 // Func returns L(θ).
 func (l *Loss) Func(theta []float64) float64 {
 	w := l.acquire()
-	defer l.release(w)
+	defer w.release()
 	return w.value(theta) + penalty(l, nil, theta)
 }
 
 // Grad stores the gradient g = ∇L(θ) in grad, which must not overlap theta.
 func (l *Loss) Grad(grad, theta []float64) {
 	w := l.acquire()
-	defer l.release(w)
+	defer w.release()
 	w.gradient(grad, theta)
 	penalty(l, grad, theta)
 }
@@ -70,7 +71,7 @@ func (l *Loss) BatchGrad(grad, theta []float64, rows []int) float64 {
 	}
 	mustLen("grad", len(grad), len(theta))
 	w := l.acquire()
-	defer l.release(w)
+	defer w.release()
 	return w.mean(grad, theta, rows) + penalty(l, grad, theta)
 }
 

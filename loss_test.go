@@ -121,9 +121,9 @@ func TestLossFollowsItsArgumentsAndFields(t *testing.T) {
 	l, rnd := randomLoss(20, 2, 3, sigmoidnet.Sigmoid), rand.New(rand.NewPCG(6, 6))
 	theta := slices.Clone(l.Model.Theta())
 	got, want := make([]float64, len(theta)), make([]float64, len(theta))
-	for range 500 {
+	for range 1000 {
 		fresh := &sigmoidnet.Loss{Model: l.Model, X: l.X, Y: l.Y, Criterion: l.Criterion, Decay: l.Decay}
-		switch rnd.IntN(10) {
+		switch rnd.IntN(12) {
 		case 0:
 			theta[rnd.IntN(len(theta))] = rnd.NormFloat64()
 		case 1:
@@ -132,7 +132,11 @@ func TestLossFollowsItsArgumentsAndFields(t *testing.T) {
 			l.Decay = rnd.Float64()
 		case 3:
 			l.Y = floats.ScaleTo(make([]float64, len(l.Y)), -1, l.Y)
-		case 4, 5, 6:
+		case 4:
+			x := mat.DenseCopyOf(l.X)
+			x.Scale(-1, x)
+			l.X = []mat.Matrix{x, mat.DenseCopyOf(x.T()).T(), opaque{x}, incomparable{Matrix: x}}[rnd.IntN(4)]
+		case 5, 6, 7:
 			wantClose(t, "Func", []float64{l.Func(theta)}, []float64{fresh.Func(theta)}, 0)
 		default:
 			l.Grad(got, theta)
@@ -172,6 +176,12 @@ func TestHugePreActivations(t *testing.T) {
 
 // opaque hides a matrix's storage.
 type opaque struct{ mat.Matrix }
+
+// incomparable is a matrix on which == panics.
+type incomparable struct {
+	mat.Matrix
+	_ []float64
+}
 
 func TestKindsOfMatrix(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
@@ -248,6 +258,19 @@ func TestConcurrentUse(t *testing.T) {
 				}
 			}
 		}()
+	}
+	other := &sigmoidnet.Loss{Model: m.Clone(), X: x, Y: l.Y}
+	wg.Add(1)
+	go func() { // Train shares a Loss with calls that bring their own θ.
+		defer wg.Done()
+		for range 50 {
+			if other.Func(m.Theta()) != wantLoss {
+				t.Error("a call beside Train gave another result")
+			}
+		}
+	}()
+	for range 50 {
+		mustTrain(t, other, &sigmoidnet.SGD{}, &sigmoidnet.TrainSettings{Epochs: 1})
 	}
 	wg.Wait()
 	if !mat.Equal(x, xs) || !slices.Equal(l.Y, ys) {

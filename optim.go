@@ -7,8 +7,8 @@ import (
 )
 
 // Optimizer is a rule that moves θ against a gradient. A rule keeps its own
-// state and its place in its schedule, so a run can be continued; use a new one
-// for each model.
+// state and its place in its schedule, so a run can be continued. Use a new one
+// for each model, and do not copy one that has been used.
 type Optimizer interface {
 	// Step updates theta in place, given the gradient there.
 	Step(theta, grad []float64)

@@ -32,7 +32,8 @@ type TrainSettings struct {
 	Patience int
 
 	// Progress, if set, is called after each epoch, with the model's θ up to
-	// date. To stop, cancel the context.
+	// date. It may change θ and the optimizer, but not the losses, whose fields
+	// Train reads once. To stop, cancel the context.
 	Progress func(Epoch)
 	// Src shuffles the rows. Nil is a fixed seed. To continue a run, pass the
 	// same source and optimizer to every call.
@@ -90,8 +91,8 @@ type Result struct {
 // The data should be of about unit size, as a Scaler makes it.
 //
 // Bad settings or data give an error, a nil Result and an unchanged θ. If ctx
-// is done, Train returns ctx.Err() and the θ so far. If the loss blows up, it
-// returns a *DivergenceError and a θ no worse than it was given.
+// is done, Train returns ctx.Err() and the last sound θ. If the loss blows up,
+// it returns a *DivergenceError and a θ no worse than it was given.
 func Train(ctx context.Context, loss *Loss, opt Optimizer, s *TrainSettings) (*Result, error) {
 	t, err := newTraining(ctx, loss, opt, s)
 	if err != nil {
@@ -138,11 +139,11 @@ func newTraining(ctx context.Context, loss *Loss, opt Optimizer, s *TrainSetting
 	t.BatchSize, t.Patience, t.Src = cmp.Or(t.BatchSize, 32), cmp.Or(t.Patience, 10), sourceOrFixed(t.Src)
 	t.History = make([]Epoch, 0, min(t.Epochs, 1024))
 
-	t.theta = loss.Model.theta
+	t.loss, t.theta = loss.snapshot(loss.Model), loss.Model.theta
 	t.work.Float32 = t.Float32
 	t.work.Begin(ctx.Done())
-	t.descent = newDescent(loss, t.work, opt)
-	t.watch = newWatchdog(loss, t.work, t.theta)
+	t.descent = newDescent(t.loss, t.work, opt)
+	t.watch = newWatchdog(t.loss, t.work, t.theta)
 	if t.held != nil {
 		t.held.Begin(ctx.Done())
 		t.best, t.bestLoss = slices.Clone(t.theta), t.validate()
@@ -172,7 +173,7 @@ func (t *training) check() (err error) {
 		if v.Model != nil && v.Model.net() != t.loss.Model.net() {
 			return errors.New("sigmoidnet: the model of the Validation loss has another shape or activation")
 		}
-		t.Validation = &Loss{Model: t.loss.Model, X: v.X, Y: v.Y, Weights: v.Weights, Criterion: v.Criterion, Decay: v.Decay}
+		t.Validation = v.snapshot(t.loss.Model)
 		if t.held, err = t.Validation.checked(); err != nil {
 			return fmt.Errorf("%w (in the Validation loss)", err)
 		}
@@ -187,11 +188,14 @@ func (t *training) close() {
 	}
 	t.work.End()
 	t.work.Float32 = false
-	t.loss.release(t.work)
+	t.work.release()
 }
 
 // epoch makes one pass over the data, and sets Status if it should be the last.
 func (t *training) epoch() {
+	if t.canceled() {
+		return
+	}
 	t.sum, t.rows, t.vanished = 0, 0, true
 	t.watch.beginEpoch()
 	t.descent.beginEpoch()
@@ -205,8 +209,7 @@ func (t *training) epoch() {
 	if t.held != nil && !diverged {
 		e.Validation = t.validate()
 	}
-	if t.work.Stopped() { // What was cut short is not to be trusted.
-		t.Status = Canceled
+	if t.canceled() {
 		return
 	}
 	t.History = append(t.History, e)
@@ -236,8 +239,7 @@ func (t *training) epoch() {
 // reports whether the epoch should go on.
 func (t *training) update(rows []int) bool {
 	loss := t.descent.gradient(rows)
-	if t.work.Stopped() {
-		t.Status = Canceled
+	if t.canceled() {
 		return false
 	}
 	if t.Updates == 0 {
@@ -245,7 +247,7 @@ func (t *training) update(rows []int) bool {
 	}
 	n := float64(max(len(rows), 1))
 	t.sum, t.rows = t.sum+n*loss, t.rows+n
-	if loss-loss != 0 {
+	if !finite(loss) {
 		return false // The watchdog will see it in the sum.
 	}
 	t.vanished = t.vanished && t.descent.Flat(t.Tolerance)
@@ -257,41 +259,49 @@ func (t *training) update(rows []int) bool {
 	return t.Status == 0
 }
 
+// canceled reports whether the context is done, and if so sets Status. The last
+// evaluation may then have been cut short, and is not to be trusted.
+func (t *training) canceled() bool {
+	if t.work.Stopped() {
+		t.Status = Canceled
+	}
+	return t.Status == Canceled
+}
+
 func (t *training) validate() float64 {
 	return t.held.mean(nil, t.theta, nil) + penalty(t.Validation, nil, t.theta)
 }
 
 // finish leaves θ as Train promises, and returns what Train does.
 func (t *training) finish() (*Result, error) {
-	if t.Status != Canceled && t.Status != Diverged && t.watch.endedBadly() {
-		t.Status = Diverged
+	if t.Status != Diverged && !t.canceled() {
+		if bad := t.watch.endedBadly(); !t.canceled() && bad {
+			t.Status = Diverged
+		}
 	}
-	result := t.Result // A copy, so that the caller does not keep all of t alive.
+	if t.Status == Diverged || t.Status == Canceled && t.watch.inDoubt() {
+		copy(t.theta, t.watch.checkpoint)
+		if r, ok := t.opt.(rule); ok {
+			r.rewind(t.Updates)
+		}
+	}
 	if t.held != nil {
 		copy(t.theta, t.best)
 	}
+	result := t.Result // A copy, so that the caller does not keep all of t alive.
 	switch t.Status {
 	case Canceled:
-		if checkModel(t.loss.Model) != nil {
-			copy(t.theta, t.watch.checkpoint)
-			forget(t.opt)
-		}
 		return &result, t.ctx.Err()
 	case Diverged:
-		forget(t.opt)
 		// X is scanned once for each Loss, and may have been written to since.
 		if err := checkMatrix(t.loss.X); err != nil {
 			copy(t.theta, t.watch.start)
 			return nil, err
 		}
-		if t.held == nil {
-			copy(t.theta, t.watch.checkpoint)
-		}
 		if t.watch.restoreIfWorse() {
 			result.BestEpoch = 0
 		}
-		last := t.History[len(t.History)-1]
-		return &result, &DivergenceError{Epoch: last.Number, Loss: t.watch.worst}
+		return &result, &DivergenceError{Epoch: len(t.History), Loss: t.watch.worst}
 	}
 	return &result, nil
 }

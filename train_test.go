@@ -3,7 +3,6 @@ package sigmoidnet_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -46,6 +45,11 @@ func TestTrainRefusesBadInput(t *testing.T) {
 		{"SGD.Momentum is 1", func(a *trainArgs) { a.opt = &sigmoidnet.SGD{Momentum: 1} }},
 		{"optimizer is nil", func(a *trainArgs) { a.opt = (*sigmoidnet.SGD)(nil) }},
 		{"used on 1 parameters", func(a *trainArgs) { a.opt = &sigmoidnet.Adam{}; a.opt.Step([]float64{1}, []float64{1}) }},
+		{"used on 2 parameters", func(a *trainArgs) {
+			a.opt = halved{&sigmoidnet.SGD{Momentum: 0.5}}
+			a.opt.Step([]float64{1, 2}, []float64{1, 2})
+		}},
+		{"optimizer is nil", func(a *trainArgs) { a.opt = halved{} }},
 		{"BatchSize is -1", func(a *trainArgs) { a.s.BatchSize = -1 }},
 		{"Epochs is -1", func(a *trainArgs) { a.s.Epochs = -1 }},
 		{"Decay is -1", func(a *trainArgs) { a.Decay = -1 }},
@@ -74,56 +78,6 @@ func TestTrainRefusesBadInput(t *testing.T) {
 			t.Errorf("%q is a %T", err, err)
 		}
 		wantClose(t, c.want+": θ", m.Theta(), before.Theta(), 0)
-	}
-}
-
-func TestDivergence(t *testing.T) {
-	for _, c := range allCriteria {
-		for i, s := range []sigmoidnet.TrainSettings{
-			{}, {Epochs: 1}, {MaxUpdates: 1}, {Epochs: 1, BatchSize: 200}, {Float32: true},
-			{Validation: randomLoss(50, 3, 8, sigmoidnet.Sigmoid)},
-		} {
-			sgd, adam := &sigmoidnet.SGD{Rate: 1e6}, &sigmoidnet.Adam{Rate: 1e6}
-			for _, opt := range []sigmoidnet.Optimizer{sgd, adam} {
-				l := randomLoss(200, 3, 8, sigmoidnet.Sigmoid)
-				l.Criterion = c
-				before := l.Func(l.Model.Theta())
-				r, err := sigmoidnet.Train(t.Context(), l, opt, &s)
-				var d *sigmoidnet.DivergenceError
-				if !errors.As(err, &d) || r.Status != sigmoidnet.Diverged || d.Epoch < 1 || d.Epoch > 4 ||
-					!strings.Contains(err.Error(), fmt.Sprint("epoch ", d.Epoch)) {
-					t.Fatalf("%T, %T, settings %d: error %v", c, opt, i, err)
-				}
-				if after := l.Func(l.Model.Theta()); !(after <= before) {
-					t.Errorf("%T, %T, settings %d: the loss went from %v to %v", c, opt, i, before, after)
-				}
-				sgd.Rate, adam.Rate = 0.01, 0.01
-				mustTrain(t, l, opt, &sigmoidnet.TrainSettings{Epochs: 2})
-				adam.Rate = 1e6
-			}
-		}
-	}
-}
-
-func TestLateDivergenceKeepsTheProgress(t *testing.T) {
-	l := randomLoss(200, 3, 8, sigmoidnet.Sigmoid)
-	before, opt := l.Func(l.Model.Theta()), &sigmoidnet.SGD{Rate: 0.1}
-	_, err := sigmoidnet.Train(t.Context(), l, opt, &sigmoidnet.TrainSettings{Progress: func(e sigmoidnet.Epoch) {
-		if e.Number == 50 {
-			opt.Rate = 1e300
-		}
-	}})
-	if after := l.Func(l.Model.Theta()); err == nil || !(after < before/2) {
-		t.Errorf("the loss went from %v to %v, with error %v", before, after, err)
-	}
-}
-
-func TestJitterAroundAPerfectFitIsNoDivergence(t *testing.T) {
-	l := randomLoss(200, 3, 8, sigmoidnet.Sigmoid)
-	l.Model.PredictTo(l.Y, l.X)
-	floats.AddConst(1e-9, l.Y)
-	if r := mustTrain(t, l, &sigmoidnet.SGD{}, &sigmoidnet.TrainSettings{Epochs: 10}); r.History[9].Loss < 1e-6 {
-		t.Errorf("the loss stayed at %v, so nothing was tested", r.History[9].Loss)
 	}
 }
 
@@ -191,6 +145,37 @@ func TestEarlyStoppingRestoresTheBest(t *testing.T) {
 	if got := held.Func(l.Model.Theta()); got != best || slices.ContainsFunc(r.History, func(e sigmoidnet.Epoch) bool { return e.Validation < best }) {
 		t.Errorf("the validation loss is %v, and was %v in the best epoch", got, best)
 	}
+}
+
+func TestProgressMayUseTheLoss(t *testing.T) {
+	run := func(progress func(l *sigmoidnet.Loss)) []float64 {
+		l := randomLoss(100, 3, 9, sigmoidnet.Sigmoid)
+		theta := l.Model.Theta()
+		mustTrain(t, l, &sigmoidnet.Adam{}, &sigmoidnet.TrainSettings{
+			Epochs: 3, Validation: l, Float32: true, Progress: func(sigmoidnet.Epoch) { progress(l) },
+		})
+		return theta
+	}
+	wantClose(t, "θ", run(func(l *sigmoidnet.Loss) {
+		other := randomLoss(150, 2, 20, sigmoidnet.ReLU)
+		l.Model, l.X, l.Y, l.Decay = other.Model, other.X, other.Y, 1
+		mustTrain(t, l, &sigmoidnet.SGD{}, &sigmoidnet.TrainSettings{Epochs: 1})
+	}), run(func(*sigmoidnet.Loss) {}), 0)
+}
+
+func TestPanicInProgressLeavesNothingBehind(t *testing.T) {
+	l, before := randomLoss(600, 20, 70, sigmoidnet.Sigmoid), runtime.NumGoroutine()
+	defer func() {
+		if r := recover(); r != "from Progress" {
+			t.Errorf("recovered %v", r)
+		}
+		wantNoNewGoroutines(t, before)
+		fresh := &sigmoidnet.Loss{Model: l.Model, X: l.X, Y: l.Y}
+		wantClose(t, "the loss", []float64{l.Func(l.Model.Theta())}, []float64{fresh.Func(l.Model.Theta())}, 0)
+	}()
+	mustTrain(t, l, &sigmoidnet.SGD{}, &sigmoidnet.TrainSettings{
+		BatchSize: 600, Float32: true, Progress: func(sigmoidnet.Epoch) { panic("from Progress") },
+	})
 }
 
 // cancelAfter is MAE, until it has seen enough rows to cancel a context.

@@ -13,10 +13,11 @@ import (
 // it has derived from its data.
 type workspace struct {
 	kernel.Evaluator
-	owner      *Loss     // A copy of a Loss must not share the original's workspace.
-	meanWeight float64   // Zero until derived.
-	scanned    bool      // Train has found X to be finite.
-	copied     []float64 // X, if it is not stored by rows.
+	owner      *Loss         // A copy of a Loss must not share the original's workspace.
+	source     kernel.Matrix // The loss's X.
+	copied     []float64     // Its values, if it is not stored by rows.
+	scanned    bool          // Train has found them to be finite.
+	meanWeight float64
 	last       *lastFunc // Nil until the first call of Grad.
 
 	// Train's buffers, so that a call for each epoch costs no more than one for all.
@@ -33,32 +34,47 @@ type lastFunc struct {
 	theta, grad []float64
 }
 
-// acquire takes the loss's workspace, or a new one if another call has it, and
-// brings it up to date with the loss's fields.
+// acquire takes the loss's workspace, and brings it up to date with the loss's fields.
 func (l *Loss) acquire() *workspace {
-	w := l.idle.Swap(nil)
-	if w == nil || w.owner != l {
-		w = &workspace{owner: l}
+	w := l.take()
+	w.follow(l)
+	return w
+}
+
+// take returns the loss's workspace, or a new one if another call has it.
+func (l *Loss) take() *workspace {
+	if w := l.idle.Swap(nil); w != nil && w.owner == l {
+		return w
 	}
+	return &workspace{owner: l}
+}
+
+func (w *workspace) release() { w.owner.idle.Store(w) }
+
+// follow derives anew whatever depends on a field of l that has been replaced.
+func (w *workspace) follow(l *Loss) {
 	x := kernel.View(l.X)
 	mustLen("a row of X", x.Cols, l.Model.inputs)
 	mustLen("Y", len(l.Y), x.Rows)
 	if l.Weights != nil {
 		mustLen("Weights", len(l.Weights), x.Rows)
 	}
-
-	sameData := sameSlice(w.Y, l.Y) && sameSlice(w.Weights, l.Weights) && w.X.Cols == x.Cols &&
-		(!x.ByRows() || sameSlice(w.X.Data, x.Data) && w.X.RowStride == x.RowStride)
-	if !sameData || w.meanWeight == 0 {
-		w.derive(l)
+	if sameX := w.source.Is(&x); !sameX || !sameSlice(w.Y, l.Y) || !sameSlice(w.Weights, l.Weights) {
+		w.source, w.X, w.scanned = x, x, w.scanned && sameX
+		if !x.ByRows() {
+			// Shuffled rows of such a matrix would miss the cache at every value.
+			x.CopyTo(resize(&w.copied, x.Rows*x.Cols), x.Cols)
+			w.X, w.scanned = kernel.NewMatrix(x.Rows, x.Cols, w.copied), false
+		}
+		w.Y, w.Weights, w.meanWeight, w.last = l.Y, l.Weights, 1, nil
+		if l.Weights != nil {
+			w.meanWeight = floats.Sum(l.Weights) / float64(len(l.Weights))
+		}
 	}
 	if net, c := l.Model.net(), vectorised(l.Criterion); net != w.Net || c.Custom != nil || c != w.Criterion {
 		w.Net, w.Criterion, w.last = net, c, nil
 	}
-	return w
 }
-
-func (l *Loss) release(w *workspace) { l.idle.Store(w) }
 
 // checked checks the loss's fields and, if they are sound, acquires its workspace.
 func (l *Loss) checked() (*workspace, error) {
@@ -70,10 +86,9 @@ func (l *Loss) checked() (*workspace, error) {
 		checkFinite("y", l.Y), checkWeights(l.Weights)); err != nil {
 		return nil, err
 	}
-	if w := l.idle.Load(); w != nil && w.owner == l {
-		w.meanWeight = 0 // The caller may have changed the data since the last run.
-	}
-	w := l.acquire()
+	w := l.take()
+	w.Y = nil // The caller may have written to the data since the last run, so derive it all anew.
+	w.follow(l)
 	if !w.scanned {
 		if err := checkMatrix(l.X); err != nil {
 			return nil, err
@@ -83,25 +98,9 @@ func (l *Loss) checked() (*workspace, error) {
 	return w, nil
 }
 
-// resize gives *s the length n, in its own memory if that is large enough, and returns it.
-func resize[T any](s *[]T, n int) []T {
-	*s = slices.Grow((*s)[:0], n)[:n]
-	return *s
-}
-
-// derive reads the loss's data afresh.
-func (w *workspace) derive(l *Loss) {
-	x := kernel.View(l.X)
-	if !x.ByRows() {
-		// Shuffled rows of such a matrix would miss the cache at every value.
-		x.CopyTo(resize(&w.copied, x.Rows*x.Cols), x.Cols)
-		x, w.scanned = kernel.NewMatrix(x.Rows, x.Cols, w.copied), false
-	}
-	w.scanned = w.scanned && sameSlice(w.X.Data, x.Data)
-	w.X, w.Y, w.Weights, w.meanWeight, w.last = x, l.Y, l.Weights, 1, nil
-	if l.Weights != nil {
-		w.meanWeight = floats.Sum(l.Weights) / float64(len(l.Weights))
-	}
+// snapshot returns a new loss with l's fields, for the model m.
+func (l *Loss) snapshot(m *Model) *Loss {
+	return &Loss{Model: m, X: l.X, Y: l.Y, Weights: l.Weights, Criterion: l.Criterion, Decay: l.Decay}
 }
 
 // mean returns the weighted mean cost of the given rows, or of all if rows is
@@ -147,6 +146,12 @@ func (w *workspace) gradient(grad, theta []float64) {
 	if f != nil {
 		f.ready, f.wanted = false, true
 	}
+}
+
+// resize gives *s the length n, in its own memory if that is large enough, and returns it.
+func resize[T any](s *[]T, n int) []T {
+	*s = slices.Grow((*s)[:0], n)[:n]
+	return *s
 }
 
 func sameSlice(a, b []float64) bool {

@@ -47,18 +47,16 @@ func (j *job[T]) do(n int) (loss float64) {
 				panic(badRow) // On another goroutine it could not be recovered.
 			}
 		}
-		for k := 1; k < parts; k++ {
-			j.reserve(k)
-		}
 		j.team.run(j, parts, threads)
-	} else {
-		j.reserve(1)
 	}
 	for k := range parts {
 		slot := k
 		if threads == 1 {
 			slot = min(k, 1)
 			j.partIn(0, k, slot)
+		}
+		if j.Stopped() {
+			break
 		}
 		loss += j.losses[k]
 		if k > 0 && j.grad != nil {
@@ -78,13 +76,6 @@ func (j *job[T]) threads() int {
 	return min(j.plan.parts, runtime.GOMAXPROCS(0))
 }
 
-// reserve makes room for a part's gradient, if the job has one.
-func (j *job[T]) reserve(slot int) {
-	if j.grad != nil && len(j.partial[slot]) != len(j.grad) {
-		j.partial[slot] = make([]T, len(j.grad))
-	}
-}
-
 func (j *job[T]) part(thread, k int) { j.partIn(thread, k, k) }
 
 // partIn does part k of the job on the given thread, with its gradient in the given slot.
@@ -94,6 +85,9 @@ func (j *job[T]) partIn(thread, k, slot int) {
 	}
 	grad := j.grad
 	if grad != nil && slot > 0 {
+		if len(j.partial[slot]) != len(grad) {
+			j.partial[slot] = make([]T, len(grad))
+		}
 		grad = j.partial[slot]
 	}
 	each, spare := j.plan.rows/j.plan.parts, j.plan.rows%j.plan.parts

@@ -1,6 +1,10 @@
 package kernel
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"unsafe"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // Matrix is a mat.Matrix with its storage laid open, where gonum allows that.
 // Element (i, j) is Data[i*RowStride+j*ColStride].
@@ -42,6 +46,14 @@ func NewMatrix(rows, cols int, data []float64) Matrix {
 // T returns the transpose of m, which must have Data.
 func (m Matrix) T() Matrix {
 	return Matrix{Data: m.Data, Rows: m.Cols, Cols: m.Rows, RowStride: m.ColStride, ColStride: m.RowStride}
+}
+
+// Is reports whether m and o are the same view of the same memory.
+func (m *Matrix) Is(o *Matrix) bool {
+	// Comparing the interfaces with == would panic on a type such as [][]float64.
+	words := func(x *mat.Matrix) [2]unsafe.Pointer { return *(*[2]unsafe.Pointer)(unsafe.Pointer(x)) }
+	return unsafe.SliceData(m.Data) == unsafe.SliceData(o.Data) && words(&m.opaque) == words(&o.opaque) &&
+		m.Rows == o.Rows && m.Cols == o.Cols && m.RowStride == o.RowStride && m.ColStride == o.ColStride
 }
 
 // ByRows reports whether each row of m is a slice of Data.
