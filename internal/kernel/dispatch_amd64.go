@@ -123,6 +123,14 @@ func addScaled[T Float](dst []T, alpha T, s []T) {
 	addScaledAsm(variant(size), span(dst, n), span(s, n), n*size, address(&alpha))
 }
 
+func addProducts(dst []float64, ldd int, alpha float64, a []float64, lda int, b []float64, ldb, m, n int) {
+	if active == Portable {
+		addProductsGo(dst, ldd, alpha, a, lda, b, ldb, m, n)
+		return
+	}
+	addProductsAsm(variant(8), span(dst, (m-1)*ldd+n), ldd*8, alpha, span(a, (m-1)*lda+n), lda*8, span(b, (m-1)*ldb+n), ldb*8, m, n*8)
+}
+
 func descend[T Float](theta []float64, mirror, grad []T, rate float64) {
 	if active == Portable {
 		descendGo(theta, mirror, grad, rate)

@@ -26,6 +26,10 @@ func chain[T Float](act Activation, a []T, lda int, u, v []T) { chainGo(act, a, 
 func residuals[T Float](p, y, w []T, c *costs[T]) (T, T)      { return residualsGo(p, y, w, c) }
 func addScaled[T Float](dst []T, alpha T, s []T)              { addScaledGo(dst, alpha, s) }
 
+func addProducts(dst []float64, ldd int, alpha float64, a []float64, lda int, b []float64, ldb, m, n int) {
+	addProductsGo(dst, ldd, alpha, a, lda, b, ldb, m, n)
+}
+
 func descend[T Float](theta []float64, mirror, grad []T, rate float64) {
 	descendGo(theta, mirror, grad, rate)
 }

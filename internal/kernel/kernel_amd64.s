@@ -17014,6 +17014,166 @@ done1:
 	VZEROUPPER
 	RET
 
+// func addProductsAsm(variant int, dst *byte, ldd int, alpha float64, a *byte, lda int, b *byte, ldb int, m int, n int)
+// Requires: AVX, AVX512F, BMI2, FMA3
+TEXT ·addProductsAsm(SB), NOSPLIT, $0-80
+	MOVQ variant+0(FP), AX
+	CMPQ AX, $0x00000028
+	JNE  next2
+
+	// AVX-512, float64
+	MOVQ         dst+8(FP), AX
+	MOVQ         a+32(FP), CX
+	MOVQ         b+48(FP), DX
+	VBROADCASTSD alpha+24(FP), Z0
+	MOVQ         m+64(FP), BX
+
+loop3:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000080
+	JL   done5
+
+loop4:
+	VMOVUPS     (AX)(DI*1), Z1
+	VMOVUPS     64(AX)(DI*1), Z2
+	VMOVUPS     (CX)(DI*1), Z3
+	VMOVUPS     64(CX)(DI*1), Z4
+	VMULPD      Z3, Z0, Z3
+	VMULPD      Z4, Z0, Z4
+	VMOVUPS     (DX)(DI*1), Z5
+	VMOVUPS     64(DX)(DI*1), Z6
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z5, Z3, Z1
+	VMOVAPS     Z2, Z2
+	VFMADD231PD Z6, Z4, Z2
+	VMOVUPS     Z1, (AX)(DI*1)
+	VMOVUPS     Z2, 64(AX)(DI*1)
+	ADDQ        $0x00000080, DI
+	SUBQ        $0x00000080, SI
+	CMPQ        SI, $0x00000080
+	JGE         loop4
+
+done5:
+	CMPQ SI, $0x00000040
+	JL   done7
+
+loop6:
+	VMOVUPS     (AX)(DI*1), Z1
+	VMOVUPS     (CX)(DI*1), Z2
+	VMULPD      Z2, Z0, Z2
+	VMOVUPS     (DX)(DI*1), Z3
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z3, Z2, Z1
+	VMOVUPS     Z1, (AX)(DI*1)
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x00000040, SI
+	CMPQ        SI, $0x00000040
+	JGE         loop6
+
+done7:
+	TESTQ       SI, SI
+	JZ          skip8
+	DECQ        SI
+	ANDQ        $0x0000003f, SI
+	SHRQ        $0x03, SI
+	INCQ        SI
+	MOVQ        $0x0000ffff, R8
+	BZHIQ       SI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (AX)(DI*1), K1, Z1
+	VMOVUPD.Z   (CX)(DI*1), K1, Z2
+	VMULPD      Z2, Z0, Z2
+	VMOVUPD.Z   (DX)(DI*1), K1, Z3
+	VMOVAPS     Z1, Z1
+	VFMADD231PD Z3, Z2, Z1
+	VMOVUPD     Z1, K1, (AX)(DI*1)
+
+skip8:
+	ADDQ ldd+16(FP), AX
+	ADDQ lda+40(FP), CX
+	ADDQ ldb+56(FP), DX
+	DECQ BX
+	JNZ  loop3
+	JMP  done1
+
+next2:
+	// AVX2, float64
+	MOVQ         dst+8(FP), AX
+	MOVQ         a+32(FP), CX
+	MOVQ         b+48(FP), DX
+	VBROADCASTSD alpha+24(FP), Y0
+	MOVQ         m+64(FP), BX
+
+loop9:
+	MOVQ n+72(FP), SI
+	MOVQ $0x00000000, DI
+	CMPQ SI, $0x00000040
+	JL   done11
+
+loop10:
+	VMOVUPS     (AX)(DI*1), Y1
+	VMOVUPS     32(AX)(DI*1), Y2
+	VMOVUPS     (CX)(DI*1), Y3
+	VMOVUPS     32(CX)(DI*1), Y4
+	VMULPD      Y3, Y0, Y3
+	VMULPD      Y4, Y0, Y4
+	VMOVUPS     (DX)(DI*1), Y5
+	VMOVUPS     32(DX)(DI*1), Y6
+	VMOVAPS     Y1, Y1
+	VFMADD231PD Y5, Y3, Y1
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y6, Y4, Y2
+	VMOVUPS     Y1, (AX)(DI*1)
+	VMOVUPS     Y2, 32(AX)(DI*1)
+	ADDQ        $0x00000040, DI
+	SUBQ        $0x00000040, SI
+	CMPQ        SI, $0x00000040
+	JGE         loop10
+
+done11:
+	CMPQ SI, $0x00000020
+	JL   done13
+
+loop12:
+	VMOVUPS     (AX)(DI*1), Y1
+	VMOVUPS     (CX)(DI*1), Y2
+	VMULPD      Y2, Y0, Y2
+	VMOVUPS     (DX)(DI*1), Y3
+	VMOVAPS     Y1, Y1
+	VFMADD231PD Y3, Y2, Y1
+	VMOVUPS     Y1, (AX)(DI*1)
+	ADDQ        $0x00000020, DI
+	SUBQ        $0x00000020, SI
+	CMPQ        SI, $0x00000020
+	JGE         loop12
+
+done13:
+	TESTQ       SI, SI
+	JZ          skip14
+	NEGQ        SI
+	ANDQ        $0x0000001f, SI
+	LEAQ        mask<>+0(SB), R8
+	VMOVUPS     (R8)(SI*1), Y1
+	VMASKMOVPD  (AX)(DI*1), Y1, Y2
+	VMASKMOVPD  (CX)(DI*1), Y1, Y3
+	VMULPD      Y3, Y0, Y3
+	VMASKMOVPD  (DX)(DI*1), Y1, Y4
+	VMOVAPS     Y2, Y2
+	VFMADD231PD Y4, Y3, Y2
+	VMASKMOVPD  Y2, Y1, (AX)(DI*1)
+
+skip14:
+	ADDQ ldd+16(FP), AX
+	ADDQ lda+40(FP), CX
+	ADDQ ldb+56(FP), DX
+	DECQ BX
+	JNZ  loop9
+
+done1:
+	VZEROUPPER
+	RET
+
 // func descendAsm(variant int, theta *byte, mirror *byte, grad *byte, n int, rate float64)
 // Requires: AVX, AVX2, AVX512F, BMI2, FMA3
 TEXT ·descendAsm(SB), NOSPLIT, $0-48

@@ -208,6 +208,13 @@ func testPrimitives[T Float](t *testing.T) {
 		addScaled(c, -0.3, a)
 		mem.check("addScaled"+shape, c, want)
 
+		ldd, ldb := rnd.IntN(2)*ld, rnd.IntN(2)*n
+		dst, left, right := wide.random((m-1)*ldd+n), wide.random(m*n), wide.random((m-1)*ldb+n)
+		back = slices.Clone(dst)
+		addProductsGo(back, ldd, -0.3, left, n, right, ldb, m, n)
+		addProducts(dst, ldd, -0.3, left, n, right, ldb, m, n)
+		wide.check("addProducts"+shape, dst, back)
+
 		c, src, rows = mem.random((n-1)*(m+1)+m), wide.random((m-1)*ld+n), rnd.Perm(m)
 		want = slices.Clone(c)
 		gatherTGo(want, m+1, src, ld, rows, n)

@@ -247,3 +247,13 @@ func addScaledGo[T Float](dst []T, alpha T, s []T) {
 		dst[i] += alpha * s[i]
 	}
 }
+
+// addProductsGo adds alpha·a·b to dst, element by element, in m rows of n.
+func addProductsGo(dst []float64, ldd int, alpha float64, a []float64, lda int, b []float64, ldb, m, n int) {
+	for i := range m {
+		dst, a, b := dst[i*ldd:][:n], a[i*lda:][:n], b[i*ldb:][:n]
+		for j := range dst {
+			dst[j] += alpha * a[j] * b[j]
+		}
+	}
+}

@@ -44,6 +44,11 @@ func gatherTAsm(variant int, dst *byte, ldd int, src *byte, lds int, rows *byte,
 //go:noescape
 func addScaledAsm(variant int, dst *byte, s *byte, n int, alpha *byte)
 
+// addProductsAsm is addProductsGo in assembly.
+//
+//go:noescape
+func addProductsAsm(variant int, dst *byte, ldd int, alpha float64, a *byte, lda int, b *byte, ldb int, m int, n int)
+
 // descendAsm is descendGo in assembly.
 //
 //go:noescape

@@ -13,6 +13,12 @@ func AddScaled[T Float](dst []T, alpha T, s []T) {
 	}
 }
 
+// AddProducts adds alpha·a·b to dst, element by element. They are m rows of n, and
+// a stride of 0 makes one row stand for all. No size may be zero.
+func AddProducts(dst []float64, ldd int, alpha float64, a []float64, lda int, b []float64, ldb, m, n int) {
+	addProducts(dst, ldd, alpha, a, lda, b, ldb, m, n)
+}
+
 // Dot returns the dot product of a and b.
 func Dot[T Float](a, b []T) T {
 	var sum [1]T

@@ -16,10 +16,11 @@ func (f fold) len() int { return f.hi - f.lo }
 
 // row returns the i-th of the rows that are not held out.
 func (f fold) row(i int) int {
-	if i < f.lo {
-		return i
+	skip := f.len()
+	if i < f.lo { // In this form it compiles to no branch, which shuffled rows would defeat.
+		skip = 0
 	}
-	return i + f.len()
+	return i + skip
 }
 
 // model is one way of fitting, with what it gave.

@@ -66,13 +66,14 @@ type member struct {
 	Net
 	pivots []float64 // Laid out as W.
 	gains  Net       // The rate of each parameter.
+	levers []float64 // Pivot times gain: how far b falls with a step in each weight.
 	middle float64   // The ½ above, or 0 if σ has no middle.
 }
 
 // newMember returns the network that r begins with.
 func (s *search) newMember(r recipe, f fold, rnd *rand.Rand) *member {
 	d, h := s.X.Cols, r.hidden
-	m := &member{Net: newNet(d, h, s.Act), gains: newNet(d, h, s.Act), pivots: make([]float64, d*h)}
+	m := &member{Net: newNet(d, h, s.Act), gains: newNet(d, h, s.Act), pivots: make([]float64, d*h), levers: make([]float64, d*h)}
 	if s.bounded() {
 		m.middle = 0.5
 	}
@@ -116,7 +117,7 @@ func (s *search) place(m *member, i int, r recipe, f fold, rnd *rand.Rand) {
 		}
 		m.row(j)[i] *= factor
 		m.b()[i] -= m.row(j)[i] * pivot
-		m.gains.row(j)[i], m.pivots[j*m.Hidden+i] = rate*factor, pivot
+		m.gains.row(j)[i], m.pivots[j*m.Hidden+i], m.levers[j*m.Hidden+i] = rate*factor, pivot, rate*factor*pivot
 	}
 }
 
@@ -155,31 +156,16 @@ func (s *search) train(r recipe, f fold, seed uint64) Net {
 // toPivots turns a gradient by θ into one by the parameters that Adam sees.
 func (m *member) toPivots(grad []float64) {
 	g := Net{m.Net.Net, grad}
-	gb := g.b()
-	for j := range m.Inputs {
-		gw, pivots := g.row(j)[:len(gb)], m.pivots[j*m.Hidden:][:len(gb)]
-		for i, v := range gb {
-			gw[i] -= pivots[i] * v
-		}
-	}
+	kernel.AddProducts(grad, m.Hidden, -1, m.pivots, m.Hidden, g.b(), 0, m.Inputs, m.Hidden)
 	floats.AddConst(-m.middle**g.bias(), g.c())
 }
 
 // move adds to θ a step in the parameters that Adam sees.
 func (m *member) move(step []float64) {
-	b, h := m.b(), m.Hidden
-	for j := range m.Inputs {
-		w, steps, gains, pivots := m.row(j)[:len(b)], step[j*h:][:len(b)], m.gains.row(j)[:len(b)], m.pivots[j*h:][:len(b)]
-		for i := range b {
-			by := gains[i] * steps[i]
-			w[i] += by
-			b[i] -= by * pivots[i]
-		}
-	}
-	rest := len(m.pivots)
-	floats.Mul(step[rest:], m.gains.Theta[rest:])
-	kernel.AddScaled(m.Theta[rest:], 1, step[rest:])
-	*m.bias() -= m.middle * floats.Sum(step[rest+h:][:h])
+	h, heights := m.Hidden, len(m.pivots)+m.Hidden
+	kernel.AddProducts(m.Theta, 0, 1, m.gains.Theta, 0, step, 0, 1, len(step))
+	kernel.AddProducts(m.b(), 0, -1, m.levers, h, step, h, m.Inputs, h)
+	*m.bias() -= m.middle * kernel.Dot(m.gains.c(), step[heights:])
 }
 
 // decay flattens each unit about its pivot. It divides W by e to the given power,

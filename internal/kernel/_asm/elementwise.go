@@ -124,3 +124,13 @@ func addScaled(v variant) {
 	dst, s, alpha := arg("dst"), arg("s"), v.fields("alpha", 1)[0]
 	v.sweep(4, true, func(c cursor) { c.write(dst, v.plus(c.read(dst), alpha, c.read(s))) })
 }
+
+func addProducts(v variant) {
+	dst, a, b, alpha := arg("dst"), arg("a"), arg("b"), vectors{v.broadcast(argMem("alpha"))}
+	repeat(arg("m"), func() {
+		v.sweep(2, true, func(c cursor) { c.write(dst, v.plus(c.read(dst), v.mul(alpha, c.read(a)), c.read(b))) })
+		ADDQ(argMem("ldd"), dst)
+		ADDQ(argMem("lda"), a)
+		ADDQ(argMem("ldb"), b)
+	})
+}

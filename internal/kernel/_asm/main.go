@@ -28,6 +28,7 @@ func main() {
 	routine("gather", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(true), gather)
 	routine("gatherT", "dst *byte, ldd int, src *byte, lds int, rows *byte, m, n int", conversions(false), gatherT)
 	routine("addScaled", "dst, s *byte, n int, alpha *byte", all, addScaled)
+	routine("addProducts", "dst *byte, ldd int, alpha float64, a *byte, lda int, b *byte, ldb, m, n int", doubles, addProducts)
 	routine("descend", "theta, mirror, grad *byte, n int, rate float64", all, descend)
 	routine("momentum", "theta, mirror, grad, v *byte, n int, rate float64, mu *byte", all, momentum)
 	routine("adam", "theta, mirror, grad, m, v *byte, n int, rate, keep float64, numbers *byte", all, adam)
