@@ -45,7 +45,7 @@ func ApproximateSegments(f func(float64) float64, lo, hi float64, n int) (*Piece
 }
 
 // ApproximateEvenly joins n+1 evenly spaced points of f on [lo, hi], as the
-// article does. [ApproximateSegments] gets closer with as many segments.
+// lecture does. [ApproximateSegments] gets closer with as many segments.
 // n is at most 10,000,000.
 func ApproximateEvenly(f func(float64) float64, lo, hi float64, n int) (*PiecewiseLinear, error) {
 	if err := cmp.Or(checkCurveFunc(f, lo, hi), checkSegmentCount(n, 10_000_000)); err != nil {

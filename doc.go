@@ -15,7 +15,7 @@
 // [Fit] takes raw data, tunes itself on held-out rows and reports how good the
 // result is. [FitForecaster] does the same for a series. [FitPiecewise] finds
 // straight segments and their breakpoints, and [FitLinear] the best line. All
-// minimize the mean absolute error unless given another [Criterion]. [ReadCSV]
+// minimise the mean absolute error unless given another [Criterion]. [ReadCSV]
 // turns a file into their arguments.
 //
 // # Step by step

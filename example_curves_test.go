@@ -16,7 +16,7 @@ func ExampleRamp() {
 	// Output: 0 5 10
 }
 
-// The article's red curve is a constant plus three blue ones.
+// The lecture's red curve is a constant plus three blue ones.
 func ExamplePiecewiseLinear_Ramps() {
 	red, err := sigmoidnet.NewPiecewiseLinear([]float64{0, 2, 5, 8}, []float64{1, 5, 2, 8})
 	if err != nil {
