@@ -7,7 +7,12 @@ import (
 )
 
 // newFenced returns memory between two pages that fault when touched.
+// Short runs do without them, since they may be under QEMU 7.2, whose VMASKMOV
+// reads the lanes that a processor leaves alone.
 func newFenced(t *testing.T) *fenced {
+	if testing.Short() {
+		return new(fenced)
+	}
 	page := syscall.Getpagesize()
 	all, err := syscall.Mmap(-1, 0, len(fenced{})*8+2*page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
