@@ -19,7 +19,7 @@ func draw(stdout io.Writer, out string, result *sigmoidnet.Result, dates []time.
 	if err != nil {
 		return err
 	}
-	loss.Title.Text, loss.Y.Label.Text = "Training the sigmoids", "training MAE (births a day)"
+	loss.Title.Text, loss.Y.Label.Text = "Training the sigmoids", "MAE plus decay (births a day)"
 
 	from := len(dates) - 70
 	days, err := sigmoidnet.PlotSeries(dates[from:],

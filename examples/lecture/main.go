@@ -24,12 +24,13 @@ import (
 	"github.com/x/sigmoidnet/examples/internal/births"
 )
 
-// The rate and the number of updates were chosen on the last fifth of the training days.
+// The rate, the decay and the number of updates were chosen on the last fifth of the training days.
 const (
 	units     = 32
 	batchSize = 32
 	epochs    = 880 // About 120,000 updates.
 	rate      = 0.3
+	decay     = 3e-5
 )
 
 func main() {
@@ -82,7 +83,7 @@ func run(ctx context.Context, stdout, progress io.Writer, out string) error {
 	return draw(stdout, out, result, dates, test, line, network)
 }
 
-// trainSigmoids is the lecture's recipe, on scaled data and with a falling rate.
+// trainSigmoids is the lecture's recipe, on scaled data, with a falling rate and a little decay.
 func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigmoidnet.Model, *sigmoidnet.Result, error) {
 	scaler, err := sigmoidnet.NewScaler(data.x, data.y)
 	if err != nil {
@@ -101,11 +102,11 @@ func trainSigmoids(ctx context.Context, data windows, progress io.Writer) (*sigm
 
 	fmt.Fprintf(progress, "Training %d sigmoids on %d previous days, in batches of %d\n", units, days, batchSize)
 	result, err := sigmoidnet.Train(ctx,
-		&sigmoidnet.Loss{Model: model, X: x, Y: y},
+		&sigmoidnet.Loss{Model: model, X: x, Y: y, Decay: decay},
 		&sigmoidnet.SGD{Rate: rate, Schedule: sigmoidnet.LinearSchedule(updates)},
 		&sigmoidnet.TrainSettings{Epochs: epochs, BatchSize: batchSize, Progress: func(e sigmoidnet.Epoch) {
 			if e.Number == 1 || e.Number%(epochs/5) == 0 {
-				fmt.Fprintf(progress, "  epoch %3d   MAE %4.0f\n", e.Number, e.Loss*scaler.YSpread)
+				fmt.Fprintf(progress, "  epoch %3d   loss %4.0f\n", e.Number, e.Loss*scaler.YSpread)
 			}
 		}})
 	if err != nil {
