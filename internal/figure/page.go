@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -112,6 +113,9 @@ func (l Layout) draw(c vg.Canvas, plots []*plot.Plot) (err error) {
 			}
 		}
 		own := *p // drawing writes to a plot
+		if label := &own.Y.Label.TextStyle; isLog(&own.Y) {
+			label.Handler = lengthless{label.Handler}
+		}
 		grid[i/tiles.Cols][i%tiles.Cols] = &own
 	}
 
@@ -134,6 +138,15 @@ func (l Layout) draw(c vg.Canvas, plots []*plot.Plot) (err error) {
 		p.Draw(cell)
 	}
 	return pg.err
+}
+
+// lengthless is for the label of a logarithmic y axis. gonum draws it halfway up,
+// but makes room for it at the mean of the ends, near the top, which leaves a gap.
+type lengthless struct{ text.Handler }
+
+func (l lengthless) Box(s string, f font.Font) (width, height, depth vg.Length) {
+	_, height, depth = l.Handler.Box(s, f)
+	return 0, height, depth
 }
 
 // centreTitle moves a centred title from the middle of the cell, where gonum
