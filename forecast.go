@@ -37,6 +37,9 @@ type Forecaster struct {
 //
 // The history must reach back as far as the longest lag. NaN marks a gap in it,
 // which is filled from the values about it or, at the end, by forecasting.
+// Given up to 32 values more, the forecaster checks its errors on them, and
+// makes up for a lasting change such as a jump to a new level.
+//
 // Forecast refuses a model that needs inputs: use [Forecaster.ForecastInterval].
 func (f *Forecaster) Forecast(history []float64, horizon int) ([]float64, error) {
 	if f.check() == nil && f.rule.Inputs() > 0 {
@@ -104,7 +107,7 @@ func (f *Forecaster) Backtest(series []float64, x mat.Matrix, from, horizon int)
 }
 
 // Lags returns how many steps back the forecaster looks, in ascending order.
-// A history needs as many values as the last of them.
+// A history needs at least as many values as the last of them.
 func (f *Forecaster) Lags() []int {
 	if f.check() != nil {
 		return nil
@@ -123,7 +126,7 @@ func (f *Forecaster) latest(history []float64, x mat.Matrix, horizon int) (data 
 		return nil, 0, fmt.Errorf("sigmoidnet: the history has %s, but the longest lag is %d", counted(max(have, 0), "value"), need)
 	}
 	// A gap is filled from the season before it, which must not start in one.
-	start := max(lastKnown(history[:max(end-need-f.rule.Season, 0)]), 0)
+	start := max(lastKnown(history[:max(end-autoreg.Reviewed-need-f.rule.Season, 0)]), 0)
 	if err := checkSeries("history", history, start); err != nil {
 		return nil, 0, err
 	}

@@ -23,7 +23,7 @@ func TestVersion1ForecastersStillPredict(t *testing.T) {
 		History, X, Values, Low, High []float64
 		Level                         float64
 	}
-	if err := json.Unmarshal(version1File(t, "forecaster-predictions"), &all); err != nil || len(all) != 2 {
+	if err := json.Unmarshal(version1File(t, "forecaster-predictions"), &all); err != nil || len(all) != 4 {
 		t.Fatal(len(all), err)
 	}
 	for name, want := range all {
@@ -31,7 +31,8 @@ func TestVersion1ForecastersStillPredict(t *testing.T) {
 		if want.X != nil {
 			x = mat.NewVecDense(len(want.X), want.X)
 		}
-		got, err := loadVersion1(t, name, new(sigmoidnet.Forecaster)).ForecastInterval(want.History, x, len(want.Values), want.Level)
+		file, _, _ := strings.Cut(name, ",")
+		got, err := loadVersion1(t, file, new(sigmoidnet.Forecaster)).ForecastInterval(want.History, x, len(want.Values), want.Level)
 		if err != nil {
 			t.Fatal(err)
 		}

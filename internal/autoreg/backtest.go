@@ -29,7 +29,7 @@ func (r *Rule) backtest(d *Data, from, horizon, work int) []Horizon {
 	for gcd(stride, r.Season) > 1 { // The origins must fall all round the season.
 		stride++
 	}
-	all, w, u := make([]Horizon, horizon), r.walker(d, horizon), d.columns[0]
+	all, w, u := make([]Horizon, horizon), r.walker(d, from, horizon), d.columns[0]
 	for i, origin := range origins {
 		n := 1
 		if i%stride == 0 {
@@ -75,6 +75,8 @@ func (p *Plan) Exact() bool { return p.loss <= p.exact() }
 // steps, and returns its errors on them.
 func (p *Plan) Test(r *Rule) []Horizon {
 	const margin = 0.03 // By which Near must beat Far, which is safer.
+	// Reviews need the usual error.
+	r.Spreads = r.spreads(r.Backtest(p.Data, p.Cut, 1))
 	far := r.Backtest(p.Data, p.Cut, p.Horizon)
 	r.Reach = 0
 	near := r.Backtest(p.Data, p.Cut, p.Horizon)

@@ -40,6 +40,7 @@ type Plan struct {
 
 	scale   Scale
 	season  int
+	freeLag int // The longest that need not earn its place.
 	options Options
 	trials  []trial // The best first.
 	loss    float64 // Of their average.
@@ -49,6 +50,7 @@ type Plan struct {
 // trial is a design and how it did on the latest steps, each predicted by a fit to earlier ones.
 type trial struct {
 	design      design
+	longestLag  int
 	driftless   bool // With no constant, a trend is read from the latest values.
 	predicted   []float64
 	loss, share float64
@@ -59,11 +61,19 @@ type trial struct {
 func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options) (*Plan, error) {
 	plain := NewData(series, nil, newScale(series, o.Logs[0]), 1).columns[0]
 	season := cmp.Or(o.Season, findSeason(plain), 1)
-	longs := longSeasons(plain, season)
+	longs, cycle := longSeasons(plain, season)
+	// A week of hours is little to ask, and forecasts far ahead need the last cycle.
+	freeLag := max(200, cycle+cycle/4)
+	spiky := stat.Skew(plain, nil) > 2.5
 
 	var plans []*Plan
-	for _, log := range o.Logs {
+	for k, log := range o.Logs {
 		scale := newScale(series, log)
+		if k > 0 && !spiky && staysInRange(plain) {
+			// A full logarithm would blow the noise in a cycle's troughs up into its
+			// next peak. This one is straight below the mean.
+			scale.Unit = max(scale.Unit, stat.Mean(plain, nil)*plans[0].scale.Unit)
+		}
 		data := NewData(series, inputs, scale, season)
 		steps := data.steps(slices.Max(append([]int{0}, o.Lags...)))
 		if len(steps) < FewestSteps {
@@ -76,7 +86,7 @@ func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options
 		for _, differenced := range o.Differences {
 			plans = append(plans, &Plan{
 				Data: data, Steps: steps, Cut: cut, Horizon: horizon,
-				scale: scale, season: season, Differenced: differenced, options: o,
+				scale: scale, season: season, freeLag: freeLag, Differenced: differenced, options: o,
 			})
 		}
 	}
@@ -91,7 +101,7 @@ func Choose(ctx context.Context, series []float64, inputs [][]float64, o Options
 	if all.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	best, spiky := plans[0], stat.Skew(plain, nil) > 2.5
+	best := plans[0]
 	for _, p := range plans[1:] {
 		if p.merit(spiky) < best.merit(spiky)-best.exact() {
 			best = p
@@ -113,6 +123,9 @@ func (p *Plan) scored() []int {
 	return latest(p.Steps, min(max(2*len(p.Steps)/5, 2), mostScored))
 }
 
+// chance returns about the share by which luck moves a loss on the scored steps.
+func (p *Plan) chance() float64 { return 1 / math.Sqrt(float64(len(p.scored()))) }
+
 // exact returns the error that is as good as none.
 func (p *Plan) exact() float64 {
 	return 1e-10 * p.scale.from(floats.Norm(p.Data.columns[0], math.Inf(1)))
@@ -123,7 +136,7 @@ func (p *Plan) exact() float64 {
 // it. Undifferenced values fail badly if the level moves later, and plain values
 // at the next spike; without spikes, it is the logarithm that may run away.
 func (p *Plan) merit(spiky bool) float64 {
-	chance := 1 / math.Sqrt(float64(len(p.scored())))
+	chance := p.chance()
 	merit := math.Pow(p.loss, 0.85) * math.Pow(p.farLoss, 0.15)
 	if p.scale.Log && spiky {
 		merit /= 1 + chance
@@ -185,9 +198,16 @@ func (p *Plan) search(ctx context.Context, longs []int) {
 	}
 }
 
-// leaders sorts the trials and returns the best few.
+// leaders sorts the trials and returns the best few. A long lag obliges every
+// caller to keep as much history, so it must clearly beat much shorter ones.
 func (p *Plan) leaders() []trial {
-	exact := p.exact()
+	all, exact := slices.Clone(p.trials), p.exact()
+	margin := max(0.5*p.chance(), 0.02)
+	p.trials = slices.DeleteFunc(p.trials, func(t trial) bool {
+		return t.longestLag > p.freeLag && slices.ContainsFunc(all, func(u trial) bool {
+			return 3*u.longestLag < 2*t.longestLag && u.loss <= max((1+margin)*t.loss, exact)
+		})
+	})
 	slices.SortStableFunc(p.trials, func(a, b trial) int { return cmp.Compare(max(a.loss, exact), max(b.loss, exact)) })
 	return slices.Clone(p.trials[:min(3, len(p.trials))])
 }
@@ -203,7 +223,7 @@ func (p *Plan) try(d design, driftless bool) {
 		return
 	}
 	r := newRegression(p.Data, d, p.Differenced, driftless, steps)
-	t := trial{design: d, driftless: driftless}
+	t := trial{design: d, longestLag: d.longestLag(), driftless: driftless}
 	runs, rounds := min(max(3, 600/len(scored)), 12), 5
 	for run := range slices.Chunk(scored, (len(scored)+runs-1)/runs) {
 		n := r.rowsBefore(run[0])
@@ -236,7 +256,7 @@ func (p *Plan) share() {
 	kept, sum := 1, 1.0
 	for ; kept < min(len(p.trials), mostMembers) && best > p.exact(); kept++ {
 		t := &p.trials[kept]
-		if t.share = math.Exp(-3 * math.Sqrt(float64(n)) * (t.loss/best - 1)); !(t.share > 0.1) {
+		if t.share = math.Exp(-3 * (t.loss/best - 1) / p.chance()); !(t.share > 0.1) {
 			break
 		}
 		sum += t.share

@@ -50,7 +50,7 @@ func (p *Plan) Nets(r *Rule) (nets []Net) {
 		lags = r.netLags()
 	}
 	for _, relative := range p.options.Differences {
-		if relative || len(p.options.Differences) == 1 || p.staysInRange() {
+		if relative || len(p.options.Differences) == 1 || staysInRange(p.Data.columns[0]) {
 			nets = append(nets, Net{Lags: lags, Relative: relative})
 		}
 	}
@@ -78,10 +78,9 @@ func (r *Rule) netLags() []int {
 	return lags
 }
 
-// staysInRange reports whether the later half of the series is at about the
+// staysInRange reports whether the later half of a series is at about the
 // level of the earlier, as the future must be if sigmoids are to see levels.
-func (p *Plan) staysInRange() bool {
-	u := p.Data.columns[0]
+func staysInRange(u []float64) bool {
 	early, sd := stat.PopMeanStdDev(u[:len(u)/2], nil)
 	return math.Abs(stat.Mean(u[len(u)/2:], nil)-early) < sd/2
 }

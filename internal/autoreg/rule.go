@@ -3,6 +3,8 @@ package autoreg
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Rule forecasts a scaled series one step at a time, taking each forecast as
@@ -54,9 +56,11 @@ type walker struct {
 	columns        [][]float64
 	row            []float64
 	floor, ceiling float64
+	record         record
+	amendment      // Of the last walk.
 }
 
-func (r *Rule) walker(d *Data, horizon int) *walker {
+func (r *Rule) walker(d *Data, from, horizon int) *walker {
 	w := &walker{Rule: r, data: d, history: r.History(), columns: slices.Clone(d.columns), ceiling: math.Inf(1)}
 	w.columns[0] = make([]float64, w.history+horizon)
 	if r.Net != nil {
@@ -65,6 +69,7 @@ func (r *Rule) walker(d *Data, horizon int) *walker {
 	if r.Signed || d.signed {
 		w.floor = math.Inf(-1)
 	}
+	w.record = w.newRecord(from)
 	return w
 }
 
@@ -79,16 +84,19 @@ func (w *walker) walk(origin, n int) []float64 {
 	if w.Scale.Log {
 		w.ceiling = max(w.Top, slices.Max(u[:w.history]), -slices.Min(u[:w.history])) + math.Log(headroom)
 	}
+	w.amendment = w.review(origin)
 	for h := range n {
 		t := w.history + h
 		if w.Reach > 0 && h >= w.Reach {
 			u[t] = w.Far.Constant + w.Far.sum(w.columns, t)
-		} else if u[t] = w.Near.Constant + w.Near.sum(w.columns, t); w.Net != nil {
+		} else if u[t] = w.Near.Constant + w.Near.sum(w.columns, t); w.Net != nil && !w.dropNet {
 			u[t] += w.Net.correction(w.row, w.columns, t, u[t])
 		}
 		u[t] = max(u[t], w.floor)
 	}
-	return u[w.history:][:n]
+	path := u[w.history:][:n]
+	floats.AddConst(w.shift, path) // Fed back, it would add up to a trend.
+	return path
 }
 
 // headroom is how many times its record a series may grow exponentially.
@@ -106,11 +114,11 @@ func (w *walker) bounded(u float64) float64 {
 
 // Forecast returns the n values that follow d, whose inputs cover them too. It
 // also returns a function that gives the value at step h, from 0, if the scaled
-// error there is e.
+// error there is e, or would be in ordinary times.
 func (r *Rule) Forecast(d *Data, n int) (values []float64, moved func(h int, e float64) float64) {
-	w := r.walker(d, n)
+	w := r.walker(d, len(d.series), n)
 	path := w.walk(len(d.series), n)
-	moved = func(h int, e float64) float64 { return r.Scale.from(w.bounded(path[h] + e)) }
+	moved = func(h int, e float64) float64 { return r.Scale.from(w.bounded(path[h] + (1+w.excess)*e)) }
 	values = make([]float64, n)
 	for h := range values {
 		values[h] = moved(h, 0)

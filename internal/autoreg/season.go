@@ -119,22 +119,24 @@ func refine(r []float64, s int) int {
 }
 
 // longSeasons returns the multiples of the season that may be cycles too, such
-// as the week in hourly data or the 52 weeks in daily data.
-func longSeasons(v []float64, season int) (longs []int) {
+// as the week in hourly data or the 52 weeks in daily data. It also returns the
+// longest cycle that the series clearly has.
+func longSeasons(v []float64, season int) (longs []int, longest int) {
 	if season < 2 {
-		return nil
+		return nil, season
 	}
 	var means []float64
 	for block := range slices.Chunk(v[len(v)%season:], season) {
 		means = append(means, stat.Mean(block, nil))
 	}
+	found := findSeason(means)
 	// Too few years or weeks may have passed to show, and yet the last one may help.
-	for _, times := range slices.Compact([]int{nested[season], findSeason(means)}) {
+	for _, times := range slices.Compact([]int{nested[season], found}) {
 		if times > 0 && season*times <= longestSeason {
 			longs = append(longs, season*times)
 		}
 	}
-	return longs
+	return longs, season * max(found, 1)
 }
 
 // tamed centres and scales v in place, and brings its outliers near. Rounding counts as no variation.

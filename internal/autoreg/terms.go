@@ -98,7 +98,7 @@ func doubling(lo, hi int) (d design) {
 	return d
 }
 
-// designs returns the candidates for a series with the given season, or 0. The
+// designs returns the candidates for a series with the given season, or 1. The
 // simplest come first.
 func designs(s int) (all []design) {
 	for _, p := range []int{1, 2, 3, 5, 9, 14, 24} {
