@@ -71,8 +71,9 @@ func (w *walker) review(origin int) (a amendment) {
 	for _, side := range []float64{1, -1} {
 		if run := lasting(len(e), 5, func(k int) float64 { return side * e[k] / noise }); run > 0 {
 			// The last error has a veto, so that a shift ends when its cause does.
-			typical := robust.Quantile(slices.Clone(e[len(e)-run:]), 0.5)
-			a.shift += side * max(min(side*typical, side*e[len(e)-1]), 0)
+			sizes := floats.ScaleTo(make([]float64, run), side, e[len(e)-run:])
+			last := sizes[run-1]
+			a.shift += side * max(min(robust.Quantile(sizes, 0.5), last), 0)
 		}
 	}
 	return a

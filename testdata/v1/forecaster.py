@@ -32,7 +32,7 @@ def forecast(f, history, x, horizon, level):
         noise = max(usual, np.sqrt(np.sum(np.diff(e) ** 2) / (2 * len(e))))
         for side in (1, -1):
             if k := lasting(side * e / noise, 5):
-                shift += side * max(min(side * np.median(e[-k:]), side * e[-1]), 0)
+                shift += side * max(min(np.sort(side * e[-k:])[k // 2], side * e[-1]), 0)
 
     for t in range(n, n + horizon):
         near = f["reach"] == 0 or t - n < f["reach"]
