@@ -26,7 +26,7 @@ type Forecaster struct {
 	// a program can find the same columns in a later file.
 	Target string // The name of the series, as in Series.Name.
 	Step   Step   // The distance between its dates.
-	Inputs Inputs // The columns of x, as from Series.X.
+	Inputs Inputs // The columns of x, as from Series.Inputs.
 
 	rule   *autoreg.Rule
 	errors ErrorQuantiles // Of one step, on the rule's scale.
@@ -90,7 +90,7 @@ func (f *Forecaster) ForecastInterval(history []float64, x mat.Matrix, horizon i
 // inputs for each value.
 //
 // A long test goes beyond the first step only from every so-manyth origin.
-func (f *Forecaster) Backtest(series []float64, x mat.Matrix, from, horizon int) ([]HorizonError, error) {
+func (f *Forecaster) Backtest(series []float64, x mat.Matrix, from, horizon int) ([]HorizonScores, error) {
 	if err := cmp.Or(f.check(), checkHorizon(horizon), checkSeries("series", series, 0)); err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (f *Forecaster) Backtest(series []float64, x mat.Matrix, from, horizon int)
 		return nil, err
 	}
 	data := autoreg.NewData(series, inputs, f.rule.Scale, f.rule.Season)
-	return horizonErrors(f.rule.Backtest(data, from, horizon), f.rule.Linear().Backtest(data, from, horizon)), nil
+	return horizonScores(f.rule.Backtest(data, from, horizon), f.rule.Linear().Backtest(data, from, horizon)), nil
 }
 
 // Lags returns how many steps back the forecaster looks, in ascending order.

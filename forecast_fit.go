@@ -126,7 +126,7 @@ func FitForecaster(ctx context.Context, series []float64, s *ForecastSettings) (
 	if f.checkRule() != nil {
 		return nil, nil, errors.New("sigmoidnet: the forecaster is not finite: the data's range overflows")
 	}
-	report := newForecastReport(series, plan, rule, horizonErrors(tested, trial.Linear().Backtest(plan.Data, plan.Cut, plan.Horizon)))
+	report := newForecastReport(series, plan, rule, horizonScores(tested, trial.Linear().Backtest(plan.Data, plan.Cut, plan.Horizon)))
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
@@ -162,8 +162,11 @@ func (s *ForecastSettings) plan(ctx context.Context, series []float64) (*autoreg
 	})
 	if errors.Is(err, autoreg.ErrTooShort) {
 		longest := slices.Max(append([]int{1}, s.Lags...))
-		err = fmt.Errorf("sigmoidnet: the series is too short: it has %s, and a lag of %d needs %d with no gap among the last %d",
-			counted(len(series)-countMissing(series), "value"), longest, longest+autoreg.FewestSteps, autoreg.FewestSteps+1)
+		err = fmt.Errorf("sigmoidnet: the series is too short: it has %s, and needs %d", counted(len(series), "step"), longest+autoreg.FewestSteps)
+		if len(series) >= longest+autoreg.FewestSteps {
+			err = fmt.Errorf("sigmoidnet: the series or its inputs have too many gaps: fewer than %d values follow a known one, "+
+				"and have the %s before them that the lags need", autoreg.FewestSteps, counted(longest, "step"))
+		}
 	}
 	return plan, series, err
 }

@@ -25,12 +25,12 @@ type ForecastReport struct {
 
 	// Backtest holds the errors 1, 2, … steps ahead, of a forecaster that was
 	// fitted without the held-out values. They did have a say in the choices.
-	Backtest []HorizonError
+	Backtest []HorizonScores
 }
 
-// HorizonError compares forecasts that are the same number of steps ahead. The
+// HorizonScores compares forecasts that are the same number of steps ahead. The
 // errors are mean absolute errors in the series' units, or NaN with no forecasts.
-type HorizonError struct {
+type HorizonScores struct {
 	Ahead     int // The number of steps, from 1.
 	Forecasts int // How many were scored.
 
@@ -40,18 +40,18 @@ type HorizonError struct {
 	LastSeason float64 // That of repeating the last season: with none, the last value.
 }
 
-func horizonErrors(model, linear []autoreg.Horizon) []HorizonError {
-	all := make([]HorizonError, len(model))
+func horizonScores(model, linear []autoreg.Horizon) []HorizonScores {
+	all := make([]HorizonScores, len(model))
 	for h, m := range model {
-		all[h] = HorizonError{h + 1, len(m.Errors), m.Loss, linear[h].Loss, m.LastValue, m.LastSeason}
+		all[h] = HorizonScores{h + 1, len(m.Errors), m.Loss, linear[h].Loss, m.LastValue, m.LastSeason}
 		if nan := math.NaN(); len(m.Errors) == 0 {
-			all[h] = HorizonError{h + 1, 0, nan, nan, nan, nan}
+			all[h] = HorizonScores{h + 1, 0, nan, nan, nan, nan}
 		}
 	}
 	return all
 }
 
-func newForecastReport(series []float64, plan *autoreg.Plan, rule *autoreg.Rule, backtest []HorizonError) *ForecastReport {
+func newForecastReport(series []float64, plan *autoreg.Plan, rule *autoreg.Rule, backtest []HorizonScores) *ForecastReport {
 	r := &ForecastReport{
 		Values: len(series), Missing: countMissing(series), HeldOut: len(series) - plan.Cut,
 		Lags: rule.Lags(), Inputs: rule.Inputs(), Season: rule.Season, Differenced: plan.Differenced, Log: rule.Scale.Log,
@@ -84,7 +84,7 @@ func (r *ForecastReport) String() string {
 	if r.Season < 2 {
 		season = "the last season (none)"
 	}
-	shown := slices.DeleteFunc(slices.Clone(r.Backtest), func(e HorizonError) bool {
+	shown := slices.DeleteFunc(slices.Clone(r.Backtest), func(e HorizonScores) bool {
 		n := len(r.Backtest)
 		middle := r.Season
 		if middle < 3 || middle >= n {
@@ -92,21 +92,26 @@ func (r *ForecastReport) String() string {
 		}
 		return e.Forecasts == 0 || !slices.Contains([]int{1, 2, middle, n}, e.Ahead)
 	})
-	line := func(name string, cell func(HorizonError) string) {
+	line := func(name string, cell func(HorizonScores) string) {
 		fmt.Fprintf(&b, "\n%-34s", name)
 		for _, e := range shown {
 			fmt.Fprintf(&b, " %10s", cell(e))
 		}
 	}
 	fmt.Fprintf(&b, "Mean absolute error on the last %s:", counted(r.HeldOut, "step"))
-	line("  steps ahead", func(e HorizonError) string { return strconv.Itoa(e.Ahead) })
+	line("  steps ahead", func(e HorizonScores) string { return strconv.Itoa(e.Ahead) })
 	for k, name := range []string{"this forecaster", "a linear model", "repeating the last value", "repeating " + season} {
-		line("  "+name, func(e HorizonError) string {
+		line("  "+name, func(e HorizonScores) string {
 			return fourDigits([]float64{e.Model, e.Linear, e.LastValue, e.LastSeason}[k])
 		})
 	}
-	if len(shown) > 0 && shown[0].Model > 0.95*min(shown[0].LastValue, shown[0].LastSeason) {
-		b.WriteString("\nOne step ahead, repeating does about as well.")
+	if len(shown) > 0 {
+		switch ours, repeating := shown[0].Model, min(shown[0].LastValue, shown[0].LastSeason); {
+		case repeating > 0 && ours > 1.1*repeating:
+			b.WriteString("\nOne step ahead, repeating does better.")
+		case ours > 0.95*repeating:
+			b.WriteString("\nOne step ahead, repeating does about as well.")
+		}
 	}
 	return b.String()
 }

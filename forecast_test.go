@@ -24,7 +24,7 @@ func chaos(n int) []float64 {
 	return seriesOf(n, 1, func(_ int, noise float64) float64 { y = 3.9 * y * (1 - y); return y + noise/200 })
 }
 
-func mustBacktest(t *testing.T, f *sigmoidnet.Forecaster, y []float64, x mat.Matrix, from, horizon int) []sigmoidnet.HorizonError {
+func mustBacktest(t *testing.T, f *sigmoidnet.Forecaster, y []float64, x mat.Matrix, from, horizon int) []sigmoidnet.HorizonScores {
 	t.Helper()
 	errs, err := f.Backtest(y, x, from, horizon)
 	if err != nil {
@@ -248,6 +248,7 @@ func TestForecastRefusesBadInput(t *testing.T) {
 	}{
 		"no values":         {[]float64{nan}, settings{}},
 		"too short":         {y[:4], settings{}},
+		"too many gaps":     {slices.Repeat([]float64{1, nan}, 20), settings{}},
 		"+Inf at row 2":     {[]float64{1, 2, math.Inf(1)}, settings{}},
 		"-1 at row 0":       {append([]float64{-1}, y...), settings{Log: sigmoidnet.Always}},
 		"Season":            {y, settings{Season: -1}},
@@ -282,7 +283,7 @@ func TestForecastRefusesBadInput(t *testing.T) {
 func TestForecastReportShowsTheBaselines(t *testing.T) {
 	r := sigmoidnet.ForecastReport{
 		Values: 100, Missing: 1, HeldOut: 20, Lags: []int{1, 2, 3, 7}, Season: 7, Log: true, Hidden: 8,
-		Backtest: []sigmoidnet.HorizonError{{1, 20, 1.5, 2, 12345.6, 3}, {2, 19, 2.5, 3, 23456, 3.25}},
+		Backtest: []sigmoidnet.HorizonScores{{1, 20, 1.5, 2, 12345.6, 3}, {2, 19, 2.5, 3, 23456, 3.25}},
 	}
 	want := `
 Fitted 99 values: a linear model and 8 sigmoids on logarithms.

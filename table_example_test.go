@@ -98,7 +98,11 @@ Jan 2024,100,10
 	if err != nil {
 		log.Fatal(err)
 	}
-	x, _, err := s.X("price")
+	inputs, err := s.Inputs("price")
+	if err != nil {
+		log.Fatal(err)
+	}
+	x, _, err := s.X(inputs)
 	if err != nil {
 		log.Fatal(err)
 	}

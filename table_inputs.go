@@ -104,6 +104,17 @@ func (t *Table) Dataset(target string, inputs ...string) (*Dataset, error) {
 // holds NaN there, so that its prediction is NaN, and has an entry in unusable
 // that says why.
 func (t *Table) X(in Inputs) (x *mat.Dense, unusable []*CSVError, err error) {
+	if t == nil {
+		return nil, nil, csvErrorf("the table is nil")
+	}
+	return t.encode(in, t.allRows())
+}
+
+// encode is X for the given rows, in which -1 stands for none.
+func (t *Table) encode(in Inputs, rows []int) (x *mat.Dense, unusable []*CSVError, err error) {
+	if len(in) == 0 {
+		return nil, nil, csvErrorf("there are no inputs")
+	}
 	sources := make([]tableSource, len(in))
 	for k, input := range in {
 		j, err := t.find(input.Name)
@@ -114,15 +125,14 @@ func (t *Table) X(in Inputs) (x *mat.Dense, unusable []*CSVError, err error) {
 			return nil, nil, err
 		}
 	}
-	if len(in) == 0 {
-		return nil, nil, csvErrorf("there are no inputs")
-	}
-	rows := t.allRows()
 	if x, err = encodeSources(sources, in, rows); err != nil {
 		return nil, nil, err
 	}
-	for i := range rows {
-		row := x.RawRowView(i)
+	for at, i := range rows {
+		if i < 0 {
+			continue
+		}
+		row := x.RawRowView(at)
 		for k, s := range sources {
 			if math.IsNaN(row[0]) {
 				fault := s.column.Fault(i, "", "is not one of the known categories")

@@ -143,26 +143,34 @@ func (s *Series) Dates(from, to int) []time.Time {
 	return dates
 }
 
-// X returns other columns of the table with a row for each of s.Rows, so that
-// the rows past len(s.Values) are inputs known in advance. NaN marks what the
-// file lacks.
-func (s *Series) X(inputs ...string) (*mat.Dense, Inputs, error) {
-	switch {
-	case s == nil || s.table == nil || len(s.Rows) == 0 || slices.Max(s.Rows) >= s.table.Len():
-		return nil, nil, csvErrorf("the series does not come from a table")
-	case len(inputs) == 0:
-		return nil, nil, csvErrorf("there are no inputs")
+// Inputs describes the named columns as inputs for forecasting the series, with
+// the categories that occur up to its last value.
+func (s *Series) Inputs(names ...string) (Inputs, error) {
+	if err := s.check(); err != nil {
+		return nil, err
 	}
-	sources, err := s.table.sources(inputs, s.column)
+	sources, err := s.table.sources(names, s.column)
 	if err != nil {
+		return nil, err
+	}
+	return describeSources(sources, s.Rows[:min(len(s.Values), len(s.Rows))]), nil
+}
+
+// X is like [Table.X], but has a row for each of s.Rows, so that those past
+// len(s.Values) are inputs known in advance. A date that the file lacks is a row
+// of NaN, with no entry in unusable.
+func (s *Series) X(in Inputs) (x *mat.Dense, unusable []*CSVError, err error) {
+	if err := s.check(); err != nil {
 		return nil, nil, err
 	}
-	in := describeSources(sources, s.Rows[:min(len(s.Values), len(s.Rows))])
-	x, err := encodeSources(sources, in, s.Rows)
-	if err != nil {
-		return nil, nil, err
+	return s.table.encode(in, s.Rows)
+}
+
+func (s *Series) check() error {
+	if s == nil || s.table == nil || len(s.Rows) == 0 || slices.Max(s.Rows) >= s.table.Len() {
+		return csvErrorf("the series does not come from a table")
 	}
-	return x, in, nil
+	return nil
 }
 
 // dateColumns returns the named columns, or else those that date the rows of column target.

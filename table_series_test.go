@@ -173,17 +173,21 @@ func TestSeriesX(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	x, in, err := s.X("price", "sale")
+	in, err := s.Inputs("price", "sale")
 	if err != nil {
 		t.Fatal(err)
+	}
+	x, unusable, err := s.X(in)
+	if err != nil || len(unusable) != 1 || unusable[0].Cell != "huge" {
+		t.Fatal(unusable, err)
 	}
 	const want = "[20 NaN 40] [3 -1 2 1 0] [price sale=no sale=yes] [2 1 0 NaN NaN NaN 4 0 1 5 NaN NaN 6 1 0]"
 	if got := fmt.Sprint(s.Values, s.Rows, in.Names(), x.RawMatrix().Data); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	_, _, err = s.X("y")
+	_, err = s.Inputs("y")
 	wantCSVError(t, err, 0, "", "twice")
-	_, _, err = new(sigmoidnet.Series).X("price")
+	_, _, err = new(sigmoidnet.Series).X(in)
 	wantCSVError(t, err, 0, "", "table")
 }
 

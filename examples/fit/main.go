@@ -32,7 +32,6 @@ func main() { cli.Main("fit", run) }
 type program struct {
 	*cli.Program
 	target, inputs, loss                 *string
-	effort, level                        *float64
 	ordered                              *bool
 	second, load, out, save, onnx, image *string
 }
@@ -44,8 +43,6 @@ func newProgram(stdout, stderr io.Writer) *program {
 		target:  p.String("target", "", "the `column` to predict (default the last column of numbers)"),
 		inputs:  p.String("inputs", "", "the `columns` to predict it from, with commas between (default all of numbers or categories)"),
 		loss:    p.String("loss", "mae", "the `error` to minimise: mae, which aims at the median, or mse, which aims at the mean"),
-		effort:  p.Float64("effort", 1, "a `factor` for the time spent: 0.1 for a quick look, 10 for a slightly better fit"),
-		level:   p.Float64("level", 90, "the `percentage` of true values that a prediction's range should hold"),
 		ordered: p.Bool("ordered", false, "the rows are in order of time, oldest first: test on the last fifth"),
 		second:  p.InputFile("predict", "a second CSV `file`, whose rows get predictions"),
 		load:    p.InputFile("load", "predict with the model in this `file` instead of fitting one"),
@@ -62,8 +59,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	switch {
 	case err != nil:
 		return err
-	case !(1 <= *p.level && *p.level < 100):
-		return errors.New("-level must be a percentage, at least 1 and below 100, such as 90")
 	case *p.load != "":
 		return p.useSaved(file)
 	case file == "":
@@ -76,11 +71,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 
 func (p *program) fit(ctx context.Context, file string) error {
 	criterion := map[string]sigmoidnet.Criterion{"mae": sigmoidnet.MAE{}, "mse": sigmoidnet.MSE{}}[strings.ToLower(*p.loss)]
-	switch {
-	case criterion == nil:
+	if criterion == nil {
 		return errors.New("-loss must be mae or mse")
-	case !(0 < *p.effort && *p.effort <= 1000):
-		return errors.New("-effort must be above 0 and at most 1000")
 	}
 	data, err := p.readData(file)
 	if err != nil {
@@ -98,7 +90,7 @@ func (p *program) fit(ctx context.Context, file string) error {
 
 	show, erase := p.Progress("Fitting")
 	model, report, err := sigmoidnet.Fit(ctx, data.X, data.Y, &sigmoidnet.FitSettings{
-		Criterion: criterion, Effort: *p.effort, Ordered: *p.ordered, Names: data.Inputs.Names(), Progress: show,
+		Criterion: criterion, Effort: p.Effort, Ordered: *p.ordered, Names: data.Inputs.Names(), Progress: show,
 	})
 	erase()
 	if err != nil {
@@ -123,11 +115,6 @@ func (p *program) fit(ctx context.Context, file string) error {
 }
 
 func (p *program) useSaved(file string) error {
-	for _, name := range []string{"target", "inputs", "loss", "effort", "ordered", "plot"} {
-		if p.Given(name) {
-			return fmt.Errorf("-%s is for fitting, but -load uses a model that is already fitted; drop one of them", name)
-		}
-	}
 	if file != "" && *p.second != "" {
 		return errors.New("with -load, name only the file to predict for")
 	}
@@ -135,9 +122,7 @@ func (p *program) useSaved(file string) error {
 		return errors.New("name the CSV file to predict for, as in: fit -load model.json new.csv")
 	}
 	var m sigmoidnet.TableModel
-	if err := sigmoidnet.Load(*p.load, &m); errors.Is(err, sigmoidnet.ErrModelFile) {
-		return fmt.Errorf("%w\n-load takes a file that fit -save wrote", err)
-	} else if err != nil {
+	if err := p.Load(*p.load, &m, "target", "inputs", "loss", "ordered", "plot"); err != nil {
 		return err
 	}
 	if err := p.keep(&m); err != nil || file == "" {
@@ -152,13 +137,8 @@ func (p *program) useSaved(file string) error {
 
 // keep writes the model where -save and -onnx say.
 func (p *program) keep(m *sigmoidnet.TableModel) error {
-	if *p.save != "" {
-		if err := p.Wrote("the model", *p.save, sigmoidnet.Save(*p.save, m)); err != nil {
-			return err
-		}
-	}
-	if *p.onnx == "" {
-		return nil
+	if err := p.Save(*p.save, m); err != nil || *p.onnx == "" {
+		return err
 	}
 	what := fmt.Sprintf("the model with the inputs %q", m.Inputs.Names())
 	return p.Wrote(what, *p.onnx, cli.WriteFile(*p.onnx, m.Model.WriteONNX))

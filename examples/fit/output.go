@@ -24,7 +24,8 @@ func (p *program) predict(m *sigmoidnet.TableModel, table *sigmoidnet.Table, fil
 	if err != nil {
 		return cli.InFile(file, err)
 	}
-	header = append(header, "predicted "+m.Target, fmt.Sprintf("low %g%%", *p.level), fmt.Sprintf("high %g%%", *p.level))
+	low, high := p.RangeNames()
+	header = append(header, "predicted "+m.Target, low, high)
 	err = p.WriteCSV(*p.out, func(yield func([]string) bool) {
 		row := header
 		for i := 0; yield(row) && i < len(predicted); i++ {
@@ -32,7 +33,7 @@ func (p *program) predict(m *sigmoidnet.TableModel, table *sigmoidnet.Table, fil
 			for _, cell := range columns {
 				row = append(row, cell(i))
 			}
-			lo, hi := m.Errors.Interval(predicted[i], *p.level/100)
+			lo, hi := m.Errors.Interval(predicted[i], p.Level/100)
 			row = append(row, cli.Number(predicted[i]), cli.Number(lo), cli.Number(hi))
 		}
 	})
@@ -86,7 +87,7 @@ func (p *program) score(actual, predicted []float64, file string) {
 
 // draw draws the fit above its residuals.
 func (p *program) draw(m *sigmoidnet.Model, data *sigmoidnet.Dataset) error {
-	return p.SavePlot(*p.image, nil, func(named bool) ([]*plot.Plot, error) {
+	return p.SavePlot(*p.image, func(named bool) ([]*plot.Plot, error) {
 		fit, err := sigmoidnet.PlotFit(m, data.X, data.Y)
 		if err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -75,7 +74,7 @@ func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet
 	p.NoteCode(d.Name, d.Values)
 
 	if names := cli.Names(table, *p.inputs); names != nil {
-		if _, d.inputs, err = d.X(names...); err != nil {
+		if d.inputs, err = d.Inputs(names...); err != nil {
 			return err
 		}
 	}
@@ -83,56 +82,44 @@ func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet
 		d.horizon = cmp.Or(*p.horizon, min(usualHorizon(d.Step), (len(d.Values)+3)/4))
 		return nil
 	}
-	unusable, err := d.readInputs(table)
-	if err != nil || *p.test > 0 {
+	var unusable []*sigmoidnet.CSVError
+	if d.x, unusable, err = d.X(d.inputs); err != nil || *p.test > 0 {
 		return err
 	}
 	return d.fitHorizon(*p.horizon, table, unusable)
 }
 
-// guessTarget returns the first column of numbers that is not, by its look, a
-// row number, a part of a date or a code; or else the last.
+// guessTarget returns the first column of measurements that no flag names for
+// another use, or else the last column of numbers.
 func (p *program) guessTarget(table *sigmoidnet.Table) (string, error) {
-	var names []string
-	for _, c := range table.Columns() {
-		if c.Kind == sigmoidnet.NumberColumn {
-			names = append(names, c.Name)
-		}
-	}
-	if names == nil {
-		return "", errors.New("no column holds numbers; if its cells were not told apart, give -separator")
-	}
-	k := slices.IndexFunc(names[:len(names)-1], func(name string) bool {
-		v, err := table.Column(name)
-		if err != nil || slices.ContainsFunc(v, func(y float64) bool { return y != math.Trunc(y) && !math.IsNaN(y) }) {
-			return true
-		}
-		v = slices.DeleteFunc(v, math.IsNaN)
-		return !slices.IsSorted(v) && floats.Max(v) > 31
+	taken := slices.Concat(cli.Names(table, *p.inputs), cli.Names(table, *p.date))
+	names := slices.DeleteFunc(cli.OfKind(table, sigmoidnet.NumberColumn), func(name string) bool {
+		return slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(name, other) })
 	})
-	if k < 0 {
-		k = len(names) - 1
+	if len(names) == 0 {
+		return "", cli.ErrNoNumbers
 	}
 	if len(names) > 1 {
 		p.Notef("No -target was given. The columns of numbers are %.600s.", `"`+strings.Join(names, `", "`)+`"`)
 	}
-	return names[k], nil
-}
-
-// readInputs sets x. It goes by way of the table, which keeps a saved model's categories.
-func (d *data) readInputs(table *sigmoidnet.Table) (unusable []*sigmoidnet.CSVError, err error) {
-	all, unusable, err := table.X(d.inputs)
-	if err != nil {
-		return nil, err
-	}
-	_, columns := all.Dims()
-	d.x = mat.NewDense(len(d.Rows), columns, slices.Repeat([]float64{math.NaN()}, len(d.Rows)*columns))
-	for step, row := range d.Rows {
-		if row >= 0 {
-			d.x.SetRow(step, all.RawRowView(row))
+	for _, name := range names {
+		if values, err := table.Column(name); err != nil || measured(slices.DeleteFunc(values, math.IsNaN)) {
+			return name, nil
 		}
 	}
-	return unusable, nil
+	return names[len(names)-1], nil
+}
+
+// measured reports whether values look like more than row numbers, parts of dates or codes.
+func measured(values []float64) bool {
+	var large, uneven bool
+	for i, v := range values {
+		if v != math.Trunc(v) {
+			return true
+		}
+		large, uneven = large || v > 31, uneven || i > 0 && math.Abs(v-values[i-1]) > 1
+	}
+	return large && uneven
 }
 
 // fitHorizon sets the horizon to that which was asked for, or as far as x goes.

@@ -40,7 +40,7 @@ type program struct {
 	settings               sigmoidnet.ForecastSettings
 	target, date, inputs   *string
 	horizon                *int
-	level, test            *float64
+	test                   *float64
 	load, out, save, image *string
 }
 
@@ -52,7 +52,6 @@ func newProgram(stdout, stderr io.Writer) *program {
 		date:    c.String("date", "", "the `columns` that give the dates, with commas between, or none to take the rows in order (default found)"),
 		inputs:  c.String("inputs", "", "`columns` that are known in advance, with commas between"),
 		horizon: c.Int("horizon", 0, "how many `steps` to forecast (default 14 days, 24 hours or 12 months, or as far as the inputs go)"),
-		level:   c.Float64("level", 90, "the `percentage` of true values that a forecast's range should hold"),
 		test:    c.Float64("test", 0, "instead of forecasting, hide this last `percentage` of the values from the fit and test on them"),
 		load:    c.InputFile("load", "forecast with the model in this `file` instead of fitting one"),
 		out:     c.OutputFile("out", "write the forecast to this CSV `file` instead of printing it"),
@@ -61,7 +60,6 @@ func newProgram(stdout, stderr io.Writer) *program {
 	}
 	s := &p.settings
 	c.IntVar(&s.Season, "season", 0, "the `steps` in a cycle, or 1 for none, or 0 to find it (default 7 for days, 24 for hours, 12 for months)")
-	c.Float64Var(&s.Effort, "effort", 1, "a `factor` for the time spent: 0.1 for a quick look, 10 for a slightly better fit")
 	c.Func("lags", "the `steps` back to look at, such as 1,7,14 or 1-28 (default chosen)", func(list string) (err error) {
 		s.Lags, err = parseLags(list)
 		return err
@@ -107,18 +105,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	switch {
 	case err != nil:
 		return err
-	case !(1 <= *p.level && *p.level < 100):
-		return errors.New("-level must be a percentage, at least 1 and below 100, such as 90")
 	case p.Given("horizon") && (*p.horizon < 1 || *p.horizon > 100_000):
 		return errors.New("-horizon must be from 1 to 100000")
-	case !(0 < p.settings.Effort && p.settings.Effort <= 1000):
-		return errors.New("-effort must be above 0 and at most 1000")
 	case p.Given("test") && !(0 < *p.test && *p.test < 100):
 		return errors.New("-test must be a percentage, above 0 and below 100, such as 20")
 	case p.Given("test") && (*p.out != "" || *p.save != ""):
 		return errors.New("-test makes no forecast and keeps no model; drop it, or -out and -save")
-	case p.settings.Season < 0:
-		return errors.New("-season must be a number of steps, or 1 for none")
+	case p.settings.Season < 0 || p.settings.Season > 10_000:
+		return errors.New("-season must be a number of steps up to 10000, or 1 for none")
 	case *p.load != "":
 		return p.useSaved(file)
 	}
@@ -133,13 +127,15 @@ func (p *program) fit(ctx context.Context, file string) error {
 	if season := usualSeason(d.Step); !p.Given("season") && len(d.Values) >= 2*season {
 		p.settings.Season = season
 	}
-	p.settings.X, p.settings.Horizon = d.x, *p.horizon
+	p.settings.X, p.settings.Horizon, p.settings.Effort = d.x, *p.horizon, p.Effort
 	end := int(float64(len(d.Values)) * (100 - *p.test) / 100)
 	show, erase := p.Progress("Fitting")
 	p.settings.Progress = show
 	f, report, err := sigmoidnet.FitForecaster(ctx, d.Values[:end], &p.settings)
 	erase()
-	if err == nil && *p.test > 0 {
+	if err != nil && *p.test > 0 {
+		err = fmt.Errorf("once -test has hidden the last %g%%, %w", *p.test, err)
+	} else if *p.test > 0 {
 		report.HeldOut = len(d.Values) - end
 		report.Backtest, err = f.Backtest(d.Values, d.x, end, min(len(report.Backtest), report.HeldOut))
 	}
@@ -150,24 +146,15 @@ func (p *program) fit(ctx context.Context, file string) error {
 		return nil
 	}
 	f.Target, f.Step, f.Inputs = d.Name, d.Step, d.inputs
-	if *p.save != "" {
-		if err := p.Wrote("the model", *p.save, sigmoidnet.Save(*p.save, f)); err != nil {
-			return err
-		}
+	if err := p.Save(*p.save, f); err != nil {
+		return err
 	}
 	return p.forecast(f, d)
 }
 
 func (p *program) useSaved(file string) error {
-	for _, name := range []string{"inputs", "lags", "season", "difference", "log", "sigmoids", "effort", "save", "test"} {
-		if p.Given(name) {
-			return fmt.Errorf("-%s is for fitting, but -load uses a model that is already fitted; drop one of them", name)
-		}
-	}
 	var f sigmoidnet.Forecaster
-	if err := sigmoidnet.Load(*p.load, &f); errors.Is(err, sigmoidnet.ErrModelFile) {
-		return fmt.Errorf("%w\n-load takes a file that forecast -save wrote", err)
-	} else if err != nil {
+	if err := p.Load(*p.load, &f, "inputs", "lags", "season", "difference", "log", "sigmoids", "save", "test"); err != nil {
 		return err
 	}
 	if file == "" && f.Target != "births" {

@@ -81,6 +81,19 @@ func TestFitSaveAndGoOn(t *testing.T) {
 	}
 }
 
+func TestTheTargetIsAColumnOfMeasurements(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text := "id,price,total,rate\n"
+	for i := range 20 {
+		text += fmt.Sprintf("%d,%d.5,%d,0.%d\n", 100+i, i*i%7, 50+i*i, i%9)
+	}
+	if err := os.WriteFile("a.csv", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantOutput(t, "a.csv -test 20", `Forecasting "price"`)
+	wantOutput(t, "a.csv -test 20 -inputs Price", `Forecasting "total"`)
+}
+
 func TestWithNoFile(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fits and draws")
@@ -119,6 +132,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		"a.csv -target sold":             "销量",
 		"a.csv -inputs offer -horizon 4": "not given for 2024-04-03",
 		"a.csv -lags 0":                  "1,7,14",
+		"a.csv -test 95":                 "-test has hidden",
 		"a.csv -log maybe":               "yes or no",
 		"a.csv -horizon 0":               "-horizon",
 		"a.csv -out a.csv":               "overwrite",

@@ -15,7 +15,7 @@ import (
 
 // forecast prints or writes the forecast, and draws it.
 func (p *program) forecast(f *sigmoidnet.Forecaster, d *data) error {
-	t, err := f.ForecastInterval(d.Values, d.x, d.horizon, *p.level/100)
+	t, err := f.ForecastInterval(d.Values, d.x, d.horizon, p.Level/100)
 	if err != nil {
 		return cli.InFile(d.file, err)
 	}
@@ -36,7 +36,8 @@ func (p *program) forecast(f *sigmoidnet.Forecaster, d *data) error {
 
 // rows returns a header, and then each date with its forecast and range.
 func (p *program) rows(d *data, t sigmoidnet.Trace, number func(float64) string) [][]string {
-	rows := [][]string{{"date", "forecast", fmt.Sprintf("low %g%%", *p.level), fmt.Sprintf("high %g%%", *p.level)}}
+	low, high := p.RangeNames()
+	rows := [][]string{{"date", "forecast", low, high}}
 	if d.DateColumns == nil {
 		rows[0][0] = "step"
 	}
@@ -63,9 +64,9 @@ func (p *program) draw(d *data, t sigmoidnet.Trace) error {
 	if recent := max(5*len(t.Values), 80); t.Start > 2*recent {
 		starts = append(starts, t.Start-recent)
 	}
-	t.Name = fmt.Sprintf("forecast, %g%% range", *p.level)
+	t.Name = fmt.Sprintf("forecast, %g%% range", p.Level)
 	dates := d.Dates(0, t.Start+len(t.Values))
-	return p.SavePlot(*p.image, nil, func(named bool) (plots []*plot.Plot, err error) {
+	return p.SavePlot(*p.image, func(named bool) (plots []*plot.Plot, err error) {
 		for _, start := range starts {
 			figure, err := sigmoidnet.PlotSeries(dates, sigmoidnet.Trace{Name: "history", Start: start, Values: d.Values[start:]}, t)
 			if err != nil {

@@ -50,6 +50,9 @@ type Program struct {
 	*flag.FlagSet
 	Stdout, Stderr io.Writer
 
+	Level  float64 // The percentage of values that a range should hold.
+	Effort float64
+
 	usage           string
 	csv             sigmoidnet.CSVSettings
 	font            *string
@@ -57,13 +60,15 @@ type Program struct {
 	shared          map[string]bool
 }
 
-// New returns a program that has the flags for reading CSV files, and -font.
+// New returns a program that has the flags for reading CSV files, -level, -effort and -font.
 // usage is what -h prints above the flags.
 func New(name, usage string, stdout, stderr io.Writer) *Program {
 	p := &Program{FlagSet: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, usage: usage, shared: map[string]bool{}}
 	p.SetOutput(io.Discard)
 	p.csvFlags()
 	p.VisitAll(func(f *flag.Flag) { p.shared[f.Name] = true })
+	p.Float64Var(&p.Level, "level", 90, "the `percentage` of true values that a range from low to high should hold")
+	p.Float64Var(&p.Effort, "effort", 1, "a `factor` for the time spent: 0.1 for a quick look, 10 for a slightly better fit")
 	p.font = p.InputFile("font", "a font `file` (.ttf, .otf or .ttc) for names in the figure, such as Chinese ones")
 	return p
 }
@@ -78,16 +83,20 @@ func (p *Program) Parse(args []string) (file string, err error) {
 			p.help()
 			return "", err
 		} else if err != nil {
-			return "", fmt.Errorf("%w (-h lists the flags)", err)
+			return "", fmt.Errorf("%s (-h lists the flags)", strings.Replace(err.Error(), "parse error", "give a plain number, such as 10", 1))
 		}
 		if args = p.Args(); len(args) > 0 {
 			files, args = append(files, args[0]), args[1:]
 		}
 	}
-	if len(files) > 1 {
+	switch {
+	case !(1 <= p.Level && p.Level < 100):
+		return "", errors.New("-level must be a percentage, at least 1 and below 100, such as 90")
+	case !(0 < p.Effort && p.Effort <= 1000):
+		return "", errors.New("-effort must be above 0 and at most 1000")
+	case len(files) > 1:
 		return "", fmt.Errorf("give one file, not %q; a name with spaces needs quotation marks around it", files)
-	}
-	if len(files) == 1 {
+	case len(files) == 1:
 		file = files[0]
 	}
 	return file, p.checkFiles(file)

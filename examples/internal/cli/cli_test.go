@@ -85,6 +85,9 @@ func TestParseProtectsFiles(t *testing.T) {
 		"-plot a.jpg":                      ".svg",
 		"a.csv b.csv":                      "one file",
 		"data.csv -nonsense":               "-h",
+		"-level 90%":                       "plain number",
+		"-level 0.9":                       "percentage",
+		"-effort 0":                        "-effort",
 		"-decimal dot":                     "point or comma",
 	} {
 		p := New("test", "", io.Discard, io.Discard)

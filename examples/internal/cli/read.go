@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,6 +71,33 @@ func (p *Program) ReadTable(path string) (*sigmoidnet.Table, error) {
 		p.NoteEach(len(skipped), func(i int) string { return fmt.Sprintf(`line %d: "%.70s"`, skipped[i].Line, skipped[i].Text) })
 	}
 	return table, nil
+}
+
+// Load reads a saved model. It refuses -effort and the named flags, which are for fitting.
+func (p *Program) Load(path string, model json.Unmarshaler, fitting ...string) error {
+	for _, name := range append(fitting, "effort") {
+		if p.Given(name) {
+			return fmt.Errorf("-%s is for fitting, but -load uses a model that is already fitted; drop one of them", name)
+		}
+	}
+	err := sigmoidnet.Load(path, model)
+	if errors.Is(err, sigmoidnet.ErrModelFile) {
+		return fmt.Errorf("%w\n-load takes a file that %s -save wrote", err, p.Name())
+	}
+	return err
+}
+
+// ErrNoNumbers says that a table has no column that could be a target.
+var ErrNoNumbers = errors.New("no column holds numbers; if its cells were not told apart, give -separator")
+
+// OfKind returns the names of the table's columns of one kind.
+func OfKind(table *sigmoidnet.Table, kind sigmoidnet.ColumnKind) (names []string) {
+	for _, c := range table.Columns() {
+		if c.Kind == kind {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 // Names splits a flag's list of column names at its commas, except those

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -87,7 +88,7 @@ func sameFile(a, b string) bool {
 // SavePlot saves the plots that draw returns, unless path is empty. If the fonts
 // cannot show their labels, it says so and calls draw again with named false,
 // for labels that hold none of the user's words.
-func (p *Program) SavePlot(path string, s *sigmoidnet.PlotSettings, draw func(named bool) ([]*plot.Plot, error)) error {
+func (p *Program) SavePlot(path string, draw func(named bool) ([]*plot.Plot, error)) error {
 	if path == "" {
 		return nil
 	}
@@ -110,7 +111,7 @@ func (p *Program) SavePlot(path string, s *sigmoidnet.PlotSettings, draw func(na
 				return InFile(*p.font, err)
 			}
 		}
-		return sigmoidnet.SavePlot(path, s, plots...)
+		return sigmoidnet.SavePlot(path, nil, plots...)
 	}
 	err := save(true)
 	if errors.Is(err, sigmoidnet.ErrNoGlyph) {
@@ -127,6 +128,19 @@ func (p *Program) Wrote(what, path string, err error) error {
 		p.Notef("Wrote %s to %s", what, path)
 	}
 	return err
+}
+
+// Save saves a model, unless path is empty.
+func (p *Program) Save(path string, model json.Marshaler) error {
+	if path == "" {
+		return nil
+	}
+	return p.Wrote("the model", path, sigmoidnet.Save(path, model))
+}
+
+// RangeNames returns the headings for the ends of a range.
+func (p *Program) RangeNames() (low, high string) {
+	return fmt.Sprintf("low %g%%", p.Level), fmt.Sprintf("high %g%%", p.Level)
 }
 
 // WriteFile writes a file whole or not at all.
