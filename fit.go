@@ -16,7 +16,7 @@ import (
 type FitSettings struct {
 	// Criterion is what the fit minimises, on residuals in y's units. Nil is
 	// MAE, which predicts the median; MSE predicts the mean. A type of your own
-	// is called from one goroutine, so the fit then uses one core.
+	// is never called concurrently, so the fit then uses one core.
 	Criterion Criterion
 	// Weights says how much each row counts. A row of weight 0 is left out.
 	// Nil is 1 for all.
@@ -70,8 +70,8 @@ type FitSettings struct {
 // The work is bounded, and is shared among the cores. It is counted, not timed,
 // so the same seed gives the same model on any number of them.
 //
-// If ctx is done, Fit returns the best model so far, at worst a constant, and
-// its report along with ctx.Err(). With any other error both are nil.
+// If ctx is done, Fit returns the best model so far, at worst s.Start or a
+// constant, and its report along with ctx.Err(). With any other error both are nil.
 func Fit(ctx context.Context, x mat.Matrix, y []float64, s *FitSettings) (*Model, *Report, error) {
 	var settings FitSettings
 	if s != nil {
@@ -81,12 +81,13 @@ func Fit(ctx context.Context, x mat.Matrix, y []float64, s *FitSettings) (*Model
 		return nil, nil, err
 	}
 	rnd := rand.New(sourceOrFixed(settings.Src))
-	data, err := newFitData(x, y, &settings, rnd)
+	data, err := newFitData(ctx, x, y, &settings, rnd)
 	if err != nil {
 		return nil, nil, err
 	}
 
-	found, stopped := search.Run(ctx, data.problem(&settings, rnd))
+	c := scaleCriterion(settings.Criterion, orDefault(data.scaler.YSpread, 1))
+	found, stopped := search.Run(ctx, data.problem(c, &settings, rnd))
 	m := data.scaler.Fold(modelOf(found.Net))
 	if checkModel(m) != nil {
 		return nil, nil, errors.New("sigmoidnet: the fit is not finite: the data's range overflows, or the criterion gives NaN")

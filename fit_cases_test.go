@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/x/sigmoidnet"
+	"github.com/x/sigmoidnet/internal/kernel"
 )
 
 // The tests in this file are inputs that have tripped similar libraries.
@@ -34,6 +35,14 @@ func needsFullFit(t *testing.T) {
 		t.Skip("needs the full effort")
 	}
 	t.Parallel()
+}
+
+// fitSeeds returns how many seeds to try: few on the portable kernel, where Fit takes ten times as long.
+func fitSeeds(many uint64) uint64 {
+	if kernel.Best() == kernel.Portable {
+		return min(many/3, 2)
+	}
+	return many
 }
 
 // fitSample returns rows of standard normal inputs, and f of each plus normal noise.
@@ -65,7 +74,7 @@ func bigFitCurve(seed uint64) (x, y, clean []float64) {
 func TestFitBigCurve(t *testing.T) {
 	needsFullFit(t)
 	var errs []float64
-	for seed := range uint64(20) {
+	for seed := range fitSeeds(20) {
 		x, y, clean := bigFitCurve(seed)
 		m, _ := mustFit(t, asColumn(x), y, &sigmoidnet.FitSettings{Src: rand.NewPCG(seed, seed)})
 		errs = append(errs, sigmoidnet.Score(clean, m.PredictTo(nil, asColumn(x))).MAE)
@@ -257,7 +266,7 @@ func TestFitAlmostNoData(t *testing.T) {
 
 func TestFitPureNoise(t *testing.T) {
 	needsFullFit(t)
-	for seed := range uint64(3) {
+	for seed := range fitSeeds(3) {
 		x, y := fitSample(seed, 300, 3, 1, func([]float64) float64 { return 10 })
 		m, r := mustFit(t, x, y, nil)
 		if off := floats.Distance(m.PredictTo(nil, x), slices.Repeat([]float64{10}, len(y)), 2) / math.Sqrt(300); !(off < 0.2) {

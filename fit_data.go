@@ -1,6 +1,7 @@
 package sigmoidnet
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -21,50 +22,62 @@ type fitData struct {
 	y, weights []float64
 	rows       []int32 // Where each row came from.
 	held       int     // How many must be held out, or 0 if the search may choose.
+	copies     int     // How many rows were merged into others.
 	scaler     *Scaler
 }
 
-func newFitData(x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (*fitData, error) {
-	rows, held, err := fitOrder(len(y), s, rnd)
-	if err != nil {
+func newFitData(ctx context.Context, x mat.Matrix, y []float64, s *FitSettings, rnd *rand.Rand) (d *fitData, err error) {
+	d, weights := new(fitData), s.Weights
+	if !s.Ordered && len(s.Validation) == 0 {
+		weights, d.copies = mergeCopies(x, y, weights)
+	}
+	if d.rows, d.held, err = fitOrder(len(y), weights, s, rnd); err != nil {
 		return nil, err
 	}
+	n := len(d.rows)
 	_, cols := x.Dims()
-	d := &fitData{x: kernel.NewMatrix(len(rows), cols, nil), y: make([]float64, len(rows)), rows: rows, held: held}
-	for i, row := range rows {
+	d.x, d.y, d.weights = kernel.NewMatrix(n, cols, nil), make([]float64, n), meanOne(pickRows(weights, d.rows))
+	for i, row := range d.rows {
 		mat.Row(d.x.Row(i), int(row), x)
 	}
-	if d.weights = pickRows(s.Weights, rows); d.weights != nil {
-		sum := floats.Sum(d.weights)
-		for i, w := range d.weights {
-			d.weights[i] = w / sum * float64(len(rows))
+
+	// Until the targets are set their room is scratch, which on a narrow table saves much memory.
+	scaler := &Scaler{XCenter: make([]float64, cols), XSpread: make([]float64, cols)}
+	for j := range cols {
+		scaler.XCenter[j], scaler.XSpread[j] = robust.Summary(mat.Col(d.y, j, mat.NewDense(n, cols, d.x.Data)))
+	}
+	for i := range n {
+		row := d.x.Row(i)
+		for j, v := range row {
+			row[j] = standardizeNear(v, scaler.XCenter[j], scaler.XSpread[j])
 		}
 	}
-	d.setTargets(y)
-	if _, squared := s.Criterion.(MSE); squared && d.scaler.YSpread > 0 {
-		// Squared error must reach the outliers that a robust spread ignores.
-		d.scaler.YSpread = rootMeanSquare(len(rows), rowShares(len(rows), d.weights),
-			func(i int) float64 { return d.y[i] - d.scaler.YCenter })
+	scaler.YCenter, scaler.YSpread = d.targetScale(ctx, y, s)
+	for i, row := range d.rows {
+		d.y[i] = standardizeNear(y[row], scaler.YCenter, scaler.YSpread)
 	}
-	d.scale()
+	d.scaler = scaler
 	return d, nil
 }
 
-// setTargets sets the scaler as NewScaler would, and then the targets. Until
-// then their room is its scratch, which on a narrow table saves much memory.
-func (d *fitData) setTargets(y []float64) {
-	s := &Scaler{XCenter: make([]float64, d.x.Cols), XSpread: make([]float64, d.x.Cols)}
-	x := mat.NewDense(d.x.Rows, d.x.Cols, d.x.Data)
-	for j := range d.x.Cols {
-		s.XCenter[j], s.XSpread[j] = robust.Summary(mat.Col(d.y, j, x))
+// standardizeNear brings an outlier near enough for float32 to square it.
+func standardizeNear(v, center, spread float64) float64 {
+	const far = 1e9
+	return min(max(standardize(v, center, spread), -far), far)
+}
+
+// meanOne scales weights, which may be nil, to a mean of 1 in place.
+func meanOne(weights []float64) []float64 {
+	sum := floats.Sum(weights)
+	for i, w := range weights {
+		weights[i] = w / sum * float64(len(weights))
 	}
-	s.YCenter, s.YSpread = robust.Summary(pickRowsTo(d.y, y, d.rows))
-	d.scaler, d.y = s, pickRowsTo(d.y, y, d.rows)
+	return weights
 }
 
 // fitOrder returns the rows that count, in random order except that the first
 // held of them are those that the settings hold out.
-func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int32, held int, err error) {
+func fitOrder(n int, weights []float64, s *FitSettings, rnd *rand.Rand) (rows []int32, held int, err error) {
 	if int64(n) > math.MaxInt32 {
 		return nil, 0, fmt.Errorf("sigmoidnet: x has %d rows; the most is %d", n, math.MaxInt32)
 	}
@@ -80,7 +93,7 @@ func fitOrder(n int, s *FitSettings, rnd *rand.Rand) (rows []int32, held int, er
 	}
 	rows = make([]int32, 0, n)
 	for row := n - 1; row >= 0; row-- {
-		if s.Weights != nil && s.Weights[row] == 0 {
+		if weights != nil && weights[row] == 0 {
 			continue
 		}
 		if rows = append(rows, int32(row)); listed[row] {
@@ -115,22 +128,8 @@ func pickRowsTo[R int | int32](dst, v []float64, rows []R) []float64 {
 	return dst
 }
 
-// scale scales the data in place.
-func (d *fitData) scale() {
-	const far = 1e9 // An outlier is brought this near, so that float32 can square it.
-	s := d.scaler
-	for i := range d.y {
-		row := d.x.Row(i)
-		for j, v := range row {
-			row[j] = min(max(standardize(v, s.XCenter[j], s.XSpread[j]), -far), far)
-		}
-		d.y[i] = min(max(standardize(d.y[i], s.YCenter, s.YSpread), -far), far)
-	}
-}
-
-// problem puts the data and the settings to the search.
-func (d *fitData) problem(s *FitSettings, rnd *rand.Rand) *search.Problem {
-	c := scaleCriterion(s.Criterion, orDefault(d.scaler.YSpread, 1))
+// problem puts the data and the settings to the search, with c as the criterion for scaled targets.
+func (d *fitData) problem(c Criterion, s *FitSettings, rnd *rand.Rand) *search.Problem {
 	p := &search.Problem{
 		X: d.x, Y: d.y, Weights: d.weights, Held: d.held,
 		Criterion: c, Vectorised: vectorised(c), Act: kernel.Activation(s.Activation),

@@ -68,6 +68,16 @@ func TestReportOfSkewedTarget(t *testing.T) {
 	}
 }
 
+func TestReportOfFewRows(t *testing.T) {
+	for rows, want := range map[int]string{4: "whether anything was learned", 18: "for a 90% interval", 19: "90% interval: "} {
+		x, y := fitSample(4, rows, 1, 0.01, func(x []float64) float64 { return x[0] })
+		_, r := mustFit(t, x, y, &sigmoidnet.FitSettings{Effort: 0.001})
+		if text := r.String(); !strings.Contains(text, want) || strings.Contains(text, "Nothing") {
+			t.Errorf("the report of a line lacks %q, or denies the line:\n%s", want, text)
+		}
+	}
+}
+
 func TestInterval(t *testing.T) {
 	q := sigmoidnet.ErrorQuantiles{-4, -3, -2, -1, 0, 2, 4, 6, 8} // The deciles.
 	for level, want := range map[float64][]float64{0.2: {99, 102}, 0.5: {97.5, 105}, 0.8: {96, 108}, 0.99: {96, 108}} {

@@ -37,7 +37,7 @@ func TestFitHiddenRecoversUnits(t *testing.T) {
 		x := asColumn(floats.Span(make([]float64, 30), 0, 80))
 		y := want.PredictTo(nil, x)
 		_, hidden := want.Dims()
-		for seed := range uint64(20) {
+		for seed := range fitSeeds(20) {
 			s := &sigmoidnet.FitSettings{Hidden: hidden, Criterion: sigmoidnet.MSE{}, Effort: 0.2, Src: rand.NewPCG(seed, 0)}
 			if seed%4 == 0 {
 				s.Criterion = sigmoidnet.MAE{}
@@ -267,6 +267,32 @@ func TestFitCanceled(t *testing.T) {
 		}
 	}
 	wantNoNewGoroutines(t, before)
+}
+
+func TestFitCanceledKeepsStart(t *testing.T) {
+	start := sigmoidnet.NewModel(1, 2, sigmoidnet.Sigmoid, []float64{4, 4, 2, -2, 5, -5, 1})
+	x, y := fitSample(13, 30, 1, 0.01, start.Predict)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, hidden := range []int{0, 2} {
+		m, _, err := sigmoidnet.Fit(ctx, x, y, &sigmoidnet.FitSettings{Start: start, Hidden: hidden})
+		if !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+		wantClose(t, "the predictions", m.PredictTo(nil, x), start.PredictTo(nil, x), 1e-12)
+	}
+}
+
+func TestFitPanicInProgress(t *testing.T) {
+	x, y := fitSample(14, 40, 2, 0.1, saddle)
+	before := runtime.NumGoroutine()
+	defer func() {
+		if got := recover(); got != "stop" {
+			t.Errorf("recovered %v, want Progress's own panic", got)
+		}
+		wantNoNewGoroutines(t, before)
+	}()
+	mustFit(t, x, y, &sigmoidnet.FitSettings{Effort: 0.001, Progress: func(float64) { panic("stop") }})
 }
 
 func TestFitDeadline(t *testing.T) {

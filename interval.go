@@ -15,7 +15,8 @@ type ErrorQuantiles []float64
 // Interval returns the range about a prediction that holds y with the
 // probability level, such as 0.9, and misses as often above as below. Its width
 // is the same for every row, and it reaches no further than the errors that
-// were seen. With no quantiles both ends are NaN.
+// were seen, so n quantiles give no level above (n−1)/(n+1). With no quantiles
+// both ends are NaN.
 //
 // Interval panics unless 0 < level < 1.
 func (q ErrorQuantiles) Interval(prediction, level float64) (lo, hi float64) {

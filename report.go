@@ -19,12 +19,16 @@ import (
 type Report struct {
 	Rows      int       // How many rows had weight.
 	Criterion Criterion // What was minimised.
+	// Copies is how many of the rows were merged, as weight, into earlier ones
+	// that they repeat. HeldOut lists none of them.
+	Copies int
 
 	// The held-out errors of the model, and of the best linear model and the
 	// best constant on the same rows. They are NaN if there was only one row.
 	// With few rows for its columns, the linear model may be a ridge regression.
 	Model, Linear, Constant HeldOutScores
-	// Learned is false if the model beat the constant by no more than chance.
+	// Learned is false if the model beat the constant by no more than chance,
+	// or if fewer than five rows were held out.
 	Learned bool
 
 	HeldOut   []int     // The rows that were held out, or a random 10,000 of them, in ascending order.
@@ -56,7 +60,7 @@ type HeldOutScores struct {
 
 func newReport(d *fitData, y []float64, s *FitSettings, found *search.Result) *Report {
 	r := &Report{
-		Rows: len(d.rows), Criterion: s.Criterion, Learned: found.Learned,
+		Rows: len(d.rows) + d.copies, Copies: d.copies, Criterion: s.Criterion, Learned: found.Learned,
 		Importance: found.Importance, ConstantColumns: d.constantColumns(), Names: slices.Clone(s.Names),
 		Hidden: found.Net.Hidden, Members: found.Members, Sharpness: found.Sharpness, Decay: found.Decay,
 		Updates: found.Updates, LinearShare: found.LinearShare,
@@ -71,7 +75,7 @@ func newReport(d *fitData, y []float64, s *FitSettings, found *search.Result) *R
 	for k, i := range order {
 		r.HeldOut[k] = int(d.rows[i])
 	}
-	targets, weights := pickRows(y, r.HeldOut), pickRows(s.Weights, r.HeldOut)
+	targets, weights := pickRows(y, r.HeldOut), pickRows(d.weights, order)
 
 	score := func(scaled []float64) (s HeldOutScores, residuals []float64) {
 		predicted := pickRows(scaled, order)
@@ -99,6 +103,9 @@ func newReport(d *fitData, y []float64, s *FitSettings, found *search.Result) *R
 func (r *Report) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Fitted %s by %s: %s.\n", counted(r.Rows, "row"), criterionName(r.Criterion), r.choice())
+	if r.Copies > 0 {
+		fmt.Fprintf(&b, "%d of the rows repeat others, and were held out along with those.\n", r.Copies)
+	}
 	if len(r.HeldOut) == 0 {
 		b.WriteString("No row could be held out, so the error is unknown.\n")
 	} else {
@@ -133,8 +140,16 @@ func (r *Report) writeErrors(b *strings.Builder) {
 		line([]string{"  this model", "  a linear model", "  a constant"}[k],
 			number(s.MAE), number(s.RMSE), fmt.Sprintf("%.3f", s.R2), number(s.Loss))
 	}
-	if !r.Learned {
+	switch {
+	case len(r.HeldOut) < search.FewestToJudge:
+		b.WriteString("Too few rows were held out to tell whether anything was learned.\n")
+	case !r.Learned:
 		b.WriteString("Nothing was learned: the model is no better than a constant, beyond chance.\n")
+	}
+	// A new error falls outside the range of n others 2 times in n+1.
+	if len(r.ErrorQuantiles) < 19 {
+		b.WriteString("Too few rows were held out for a 90% interval.\n")
+		return
 	}
 	lo, hi := r.Interval(0, 0.9)
 	fmt.Fprintf(b, "90%% interval: the prediction %+.4g to %+.4g.\n", lo, hi)

@@ -218,7 +218,12 @@ func (d *descent) lbfgs(loss *kernel.Evaluator, theta []float64, steps int) int 
 				d.value(loss, dst, x)
 			}
 		},
-		Status: func() (optimize.Status, error) { return optimize.NotTerminated, d.ctx.Err() },
+		Status: func() (optimize.Status, error) {
+			if d.stopped() {
+				return optimize.Failure, nil
+			}
+			return optimize.NotTerminated, nil
+		},
 	}
 	settings := &optimize.Settings{MajorIterations: steps + 1, Converger: optimize.NeverTerminate{}}
 	// A failed line search is the usual end, and leaves the best point found.

@@ -133,12 +133,16 @@ func (s *search) lead(a, b []float64) float64 {
 	return gain / chance
 }
 
+// FewestToJudge is the fewest held-out rows that can show that anything was learned.
+const FewestToJudge = 5
+
 // learned reports whether m beats the constant by more than chance. Where a few
 // huge targets make up most of the loss, no lead is ever large, so halving the
-// loss counts too. A handful of rows can show nothing.
+// loss counts too.
 func (s *search) learned(m, level *model) bool {
-	lead := s.lead(m.predicted, level.predicted)
-	return s.held >= 5 && (lead > beyondChance || lead > 1 && m.loss < level.loss/2)
+	// Few rows understate chance, the more so as they also chose m.
+	lead := s.lead(m.predicted, level.predicted) / (1 + 4/float64(s.held))
+	return s.held >= FewestToJudge && (lead > beyondChance || lead > 1 && m.loss < level.loss/2)
 }
 
 // importance returns each input's share of the rise in m's held-out loss when

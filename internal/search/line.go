@@ -73,7 +73,7 @@ func (s *search) solve(rows []int, columns int) Net {
 	if columns == 0 {
 		slopes = make([]float64, s.X.Cols)
 	}
-	return straight(slopes, intercept, s.Act)
+	return s.straight(slopes, intercept)
 }
 
 // ridge returns the line whose slopes bear the given decay. It is found by Adam,
@@ -93,20 +93,21 @@ func (s *search) ridge(f fold, decay float64, seed uint64) Net {
 		kernel.AddScaled(grad[:d], decay, n.Theta)
 		adam.Step(n.Theta[:d+1], grad[:d+1])
 	}
-	return straight(n.Theta[:d], n.b()[0], s.Act)
+	return s.straight(n.Theta[:d], n.b()[0])
 }
 
 // straight returns a net of one unit that predicts intercept + slopesᵀx. The
 // unit is so wide that scaled data stays on the straight part of σ.
-func straight(slopes []float64, intercept float64, act kernel.Activation) Net {
-	n := newNet(len(slopes), 1, act)
+func (s *search) straight(slopes []float64, intercept float64) Net {
+	n := newNet(len(slopes), 1, s.Act)
 	if size := floats.Norm(slopes, 1); size > 0 {
 		// At r = b, σ has this value and this slope.
 		at := [...]struct{ b, value, slope float64 }{
 			kernel.Sigmoid: {0, 0.5, 0.25}, kernel.HardSigmoid: {0, 0.5, 1.0 / 6},
 			kernel.ReLU: {1, 1, 1}, kernel.Identity: {0, 0, 1},
-		}[act]
-		squeeze := 0x1p-14 / size
+		}[s.Act]
+		// A wider unit is also taller, and so loses more to rounding.
+		squeeze := min(max(0x1p-8/s.reach, 0x1p-30), 0x1p-14) / size
 		floats.ScaleTo(n.Theta[:len(slopes)], squeeze, slopes)
 		n.b()[0], n.c()[0] = at.b, 1/(squeeze*at.slope)
 		intercept -= n.c()[0] * at.value

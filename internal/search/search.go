@@ -15,6 +15,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/x/sigmoidnet/internal/kernel"
 	"github.com/x/sigmoidnet/internal/linear"
 )
@@ -67,15 +69,22 @@ type search struct {
 	held  int     // This many rows, from the first, are held out and scored.
 	level float64 // The best constant.
 	plain *frame  // The inputs as they are.
+	reach float64 // The size of the largest input.
 
-	work, budget float64 // Done so far and in all, for Progress.
+	work, budget float64     // Done so far and in all, for Progress.
+	abandoned    atomic.Bool // Progress has panicked.
+}
+
+func newSearch(ctx context.Context, p *Problem) *search {
+	s := &search{Problem: p, ctx: ctx, reach: max(floats.Max(p.X.Data), -floats.Min(p.X.Data))}
+	s.split()
+	s.plain = s.newFrame(p.X)
+	return s
 }
 
 // Run solves p. If ctx is done first, it returns the best so far with ctx.Err().
 func Run(ctx context.Context, p *Problem) (*Result, error) {
-	s := &search{Problem: p, ctx: ctx}
-	s.split()
-	s.plain = s.newFrame(p.X)
+	s := newSearch(ctx, p)
 	level := s.constant()
 	s.level = *level.net.bias()
 	line := s.line(level)
@@ -101,13 +110,24 @@ func Run(ctx context.Context, p *Problem) (*Result, error) {
 	return &r, err
 }
 
+// Predictable reports whether one quick network on each fold halves the
+// constant's held-out loss. That takes a few hundredths of the work of Run.
+func Predictable(ctx context.Context, p *Problem) bool {
+	s := newSearch(ctx, p)
+	r, seed := s.firstRecipe(), s.Rand.Uint64()
+	r.updates *= pair
+	nets := make([]Net, len(s.folds))
+	s.each(len(nets), 0, func(k int) { nets[k] = s.train(r, s.folds[k], seed) })
+	return s.judge(nets).loss < s.constant().loss/2
+}
+
 // stopped takes no lock, so every update may ask.
 func (s *search) stopped() bool {
 	select {
 	case <-s.ctx.Done():
 		return true
 	default:
-		return false
+		return s.abandoned.Load()
 	}
 }
 
@@ -125,7 +145,13 @@ func (s *search) each(n int, work float64, job func(k int)) {
 		}
 		return k < n
 	}
-	defer helpers.Wait()
+	finished := false
+	defer func() {
+		if !finished {
+			s.abandoned.Store(true)
+		}
+		helpers.Wait()
+	}()
 	if s.Vectorised.Custom == nil { // A user's criterion may not be safe to share.
 		for range min(n, runtime.GOMAXPROCS(0)) - 1 {
 			helpers.Add(1)
@@ -142,7 +168,7 @@ func (s *search) each(n int, work float64, job func(k int)) {
 			s.Progress(min((s.work+work*float64(done.Load())/float64(n))/s.budget, 0.99))
 		}
 	}
-	s.work += work
+	s.work, finished = s.work+work, true
 }
 
 // evaluator returns an evaluator of the loss that keeps to its goroutine.

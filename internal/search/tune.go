@@ -31,17 +31,22 @@ type tuner struct {
 func (s *search) choose(res *Result, line, level *model) *model {
 	t := &tuner{search: s, seed: s.Rand.Uint64(), tried: map[recipe]bool{}}
 	first := s.firstRecipe()
-	if t.race(first); t.best == nil {
-		return s.blend(res, nil, line, level)
+	var quick *model // Nil if the search is stopped first.
+	toBeat := line.loss
+	if t.race(first); t.best != nil {
+		quick, toBeat = t.best.model, min(t.best.promise, toBeat)
 	}
 	if s.Start.Theta != nil {
-		if m := s.resume(res, first, min(t.best.promise, line.loss)); m != nil {
+		if m := s.resume(res, first, toBeat); m != nil {
 			if s.Held == 0 { // Start may have seen the random folds, which would flatter it.
-				fresh := s.blend(&Result{}, t.best.model, line, level)
+				fresh := s.blend(&Result{}, quick, line, level)
 				m.predicted, m.loss = fresh.predicted, fresh.loss
 			}
 			return m
 		}
+	}
+	if quick == nil {
+		return s.blend(res, nil, line, level)
 	}
 	if first.frame = s.whitened(); first.frame != nil {
 		t.race(first)
