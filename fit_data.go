@@ -68,9 +68,10 @@ func standardizeNear(v, center, spread float64) float64 {
 
 // meanOne scales weights, which may be nil, to a mean of 1 in place.
 func meanOne(weights []float64) []float64 {
+	const least = 1e-200 // None may vanish, or a fold could be left with no weight at all.
 	sum := floats.Sum(weights)
 	for i, w := range weights {
-		weights[i] = w / sum * float64(len(weights))
+		weights[i] = max(w/sum*float64(len(weights)), least)
 	}
 	return weights
 }

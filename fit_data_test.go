@@ -84,3 +84,30 @@ func TestFitLineStaysStraight(t *testing.T) {
 	m, _ := mustFit(t, asColumn(x), y, &sigmoidnet.FitSettings{Effort: 0.001})
 	wantClose(t, "the predictions", m.PredictTo(nil, asColumn(x)), y, 1e-4)
 }
+
+func TestFitVanishingWeights(t *testing.T) {
+	x, y := asColumn([]float64{0, 1, 2, 3}), []float64{1, 4, 2, 3}
+	for _, light := range []float64{1e-110, 1e-300} {
+		m, r := mustFit(t, x, y, &sigmoidnet.FitSettings{Weights: []float64{light, 1e200, light, light}, Effort: 0.001})
+		if got := m.Predict([]float64{1}); !(math.Abs(got-4) < 0.1) || strings.Contains(r.String(), "NaN") {
+			t.Errorf("predicts %v for the heavy row, want 4; the report is\n%v", got, r)
+		}
+	}
+}
+
+// cauchy is a user's criterion that is not convex.
+type cauchy struct{}
+
+func (cauchy) Cost(e float64) float64  { return math.Log1p(e * e) }
+func (cauchy) Slope(e float64) float64 { return 2 * e / (1 + e*e) }
+
+func TestFitFadingCriterion(t *testing.T) {
+	line := func(x []float64) float64 { return 300 * (x[0] - x[1]) }
+	for seed := range uint64(4) {
+		x, y := fitSample(seed, 20, 2, 1, line)
+		m, r := mustFit(t, x, y, &sigmoidnet.FitSettings{Criterion: cauchy{}, Effort: 0.001})
+		if mae := trueMAE(m, line); !(mae < 2 && r.Constant.MAE < 1000) {
+			t.Errorf("seed %d: MAE %.3g, want under 2; the report is\n%v", seed, mae, r)
+		}
+	}
+}

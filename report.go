@@ -137,8 +137,12 @@ func (r *Report) writeErrors(b *strings.Builder) {
 	line("On "+counted(len(r.HeldOut), "held-out row"), "MAE", "RMSE", "R²", "loss")
 	number := func(v float64) string { return fmt.Sprintf("%.4g", v) }
 	for k, s := range []HeldOutScores{r.Model, r.Linear, r.Constant} {
+		r2 := fmt.Sprintf("%.3f", s.R2)
+		if s.R2 <= -1000 {
+			r2 = fmt.Sprintf("%.1e", s.R2)
+		}
 		line([]string{"  this model", "  a linear model", "  a constant"}[k],
-			number(s.MAE), number(s.RMSE), fmt.Sprintf("%.3f", s.R2), number(s.Loss))
+			number(s.MAE), number(s.RMSE), r2, number(s.Loss))
 	}
 	switch {
 	case len(r.HeldOut) < search.FewestToJudge:

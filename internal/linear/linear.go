@@ -3,7 +3,8 @@
 // Newton's method needs a curvature, which absolute error lacks. So the
 // criterion is blurred: its slope at e becomes the mean slope from e−h to e+h.
 // That takes only the criterion's own Cost and Slope. Each blurred problem is
-// solved from the answer to the last, while h shrinks to nothing.
+// solved from the answer to the last, while h shrinks to nothing. A criterion
+// that is not convex gets a local minimum.
 package linear
 
 import (
@@ -111,6 +112,9 @@ type problem struct {
 	// lie there, and need no call of it.
 	knee  float64
 	tails [2]float64 // Above and below.
+	// Fades says that the slope dies away far from 0, as in Cauchy's or Tukey's
+	// loss. Then a step that misses every row looks like the end of the fall.
+	fades bool
 }
 
 const (
@@ -139,6 +143,7 @@ func (p *problem) solve(spread float64) {
 func (p *problem) findTails(spread float64) {
 	c, far := p.criterion, math.MaxFloat64
 	p.knee, p.tails = math.Inf(1), [2]float64{c.Slope(far), c.Slope(-far)}
+	p.fades = !(p.tails[0] > 0 && p.tails[0] >= c.Slope(spread) && p.tails[1] < 0 && p.tails[1] <= c.Slope(-spread))
 	for e := far / 2; e > finest*spread && c.Slope(e) == p.tails[0] && c.Slope(-e) == p.tails[1]; e /= 2 {
 		p.knee = e
 	}
@@ -198,6 +203,14 @@ func (p *problem) step() float64 {
 	return t * reach
 }
 
+// rise returns what so much of the step adds to the cost.
+func (p *problem) rise(t float64) (sum float64) {
+	for i, e := range p.e {
+		sum += p.weights[i] * (p.criterion.Cost(e-t*p.move[i]) - p.criterion.Cost(e))
+	}
+	return sum
+}
+
 // search returns how much of the step to take: about where the cost stops
 // falling. It looks at slopes, since one huge residual would drown the costs.
 func (p *problem) search(reach float64) float64 {
@@ -218,6 +231,9 @@ func (p *problem) search(reach float64) float64 {
 	lo, hi, atLo, atHi := 0.0, math.Inf(1), start, 0.0
 	for k, t := 0, 1.0; k < 100; k++ {
 		f := fall(t)
+		if p.fades && !(p.rise(t) <= 0) {
+			f = math.NaN() // Too far, by an unknown amount.
+		}
 		switch {
 		case math.Abs(f) <= 0.01*start:
 			return t
