@@ -14,9 +14,6 @@ import (
 	"github.com/x/sigmoidnet"
 )
 
-// This puts the file with no optional fields through what every stored type must pass.
-func init() { storedKinds["forecaster-linear"] = func() storable { return new(sigmoidnet.Forecaster) } }
-
 // The predictions are NumPy's, from the same files.
 func TestVersion1ForecastersStillPredict(t *testing.T) {
 	var all map[string]struct {

@@ -28,6 +28,8 @@ var storedKinds = map[string]func() storable{
 	"sigmoid": func() storable { return new(sigmoidnet.Model) },
 	"curve":   func() storable { return new(sigmoidnet.PiecewiseLinear) },
 	"table":   func() storable { return new(sigmoidnet.TableModel) },
+	// This file has none of the optional fields.
+	"forecaster-linear": func() storable { return new(sigmoidnet.Forecaster) },
 }
 
 func version1File(t testing.TB, name string) []byte {
