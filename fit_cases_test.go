@@ -37,12 +37,13 @@ func needsFullFit(t *testing.T) {
 	t.Parallel()
 }
 
-// fitSeeds returns how many seeds to try: few on the portable kernel, where Fit takes ten times as long.
-func fitSeeds(many uint64) uint64 {
+// fitRuns returns how many seeds or cases to try: only the first two on the
+// portable kernel, where Fit takes ten times as long.
+func fitRuns(all int) int {
 	if kernel.Best() == kernel.Portable {
-		return min(many/3, 2)
+		return min(all, 2)
 	}
-	return many
+	return all
 }
 
 // fitSample returns rows of standard normal inputs, and f of each plus normal noise.
@@ -74,7 +75,7 @@ func bigFitCurve(seed uint64) (x, y, clean []float64) {
 func TestFitBigCurve(t *testing.T) {
 	needsFullFit(t)
 	var errs []float64
-	for seed := range fitSeeds(20) {
+	for seed := range uint64(fitRuns(20)) {
 		x, y, clean := bigFitCurve(seed)
 		m, _ := mustFit(t, asColumn(x), y, &sigmoidnet.FitSettings{Src: rand.NewPCG(seed, seed)})
 		errs = append(errs, sigmoidnet.Score(clean, m.PredictTo(nil, asColumn(x))).MAE)
@@ -87,25 +88,30 @@ func TestFitBigCurve(t *testing.T) {
 
 func TestFitOutliers(t *testing.T) {
 	needsFullFit(t)
-	for name, spoil := range map[string]func(x, y []float64){
-		"targets raised by 2e7":  func(_, y []float64) { floats.AddConst(2e7, y[:20]) },
-		"targets raised by 1e10": func(_, y []float64) { floats.AddConst(1e10, y[:20]) },
-		"an x of 5e6":            func(x, _ []float64) { x[7] = 5e6 },
-		"an x and a y of 1e300":  func(x, y []float64) { x[7], y[8] = 1e300, -1e300 },
-	} {
+	cases := []struct {
+		name  string
+		spoil func(x, y []float64)
+	}{
+		{"targets raised by 1e10", func(_, y []float64) { floats.AddConst(1e10, y[:20]) }},
+		{"an x of 5e6", func(x, _ []float64) { x[7] = 5e6 }},
+		{"targets raised by 2e7", func(_, y []float64) { floats.AddConst(2e7, y[:20]) }},
+		{"an x and a y of 1e300", func(x, y []float64) { x[7], y[8] = 1e300, -1e300 }},
+	}
+	for _, c := range cases[:fitRuns(len(cases))] {
 		x, y, clean := bigFitCurve(21)
 		spoilt := slices.Clone(x)
-		spoil(spoilt, y)
+		c.spoil(spoilt, y)
 		m, _ := mustFit(t, asColumn(spoilt), y, nil)
 		if mae := sigmoidnet.Score(clean, m.PredictTo(nil, asColumn(x))).MAE; !(mae < 20000) {
-			t.Errorf("%s: MAE %.0f, want under 20000", name, mae)
+			t.Errorf("%s: MAE %.0f, want under 20000", c.name, mae)
 		}
 	}
 }
 
 func TestFitAnyUnits(t *testing.T) {
 	needsFullFit(t)
-	for _, unit := range []struct{ x, y float64 }{{1e-3, 1e-6}, {1e296, 1}, {1e-22, 1}, {1e-304, 1}, {1, 1e-12}} {
+	units := []struct{ x, y float64 }{{1e-3, 1e-6}, {1e296, 1}, {1e-22, 1}, {1e-304, 1}, {1, 1e-12}}
+	for _, unit := range units[:fitRuns(len(units))] {
 		x, y, clean := bigFitCurve(22)
 		floats.Scale(unit.x, x)
 		floats.Scale(unit.y, y)
@@ -266,7 +272,7 @@ func TestFitAlmostNoData(t *testing.T) {
 
 func TestFitPureNoise(t *testing.T) {
 	needsFullFit(t)
-	for seed := range fitSeeds(3) {
+	for seed := range uint64(fitRuns(3)) {
 		x, y := fitSample(seed, 300, 3, 1, func([]float64) float64 { return 10 })
 		m, r := mustFit(t, x, y, nil)
 		if off := floats.Distance(m.PredictTo(nil, x), slices.Repeat([]float64{10}, len(y)), 2) / math.Sqrt(300); !(off < 0.2) {

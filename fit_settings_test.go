@@ -37,7 +37,7 @@ func TestFitHiddenRecoversUnits(t *testing.T) {
 		x := asColumn(floats.Span(make([]float64, 30), 0, 80))
 		y := want.PredictTo(nil, x)
 		_, hidden := want.Dims()
-		for seed := range fitSeeds(20) {
+		for seed := range uint64(fitRuns(20)) {
 			s := &sigmoidnet.FitSettings{Hidden: hidden, Criterion: sigmoidnet.MSE{}, Effort: 0.2, Src: rand.NewPCG(seed, 0)}
 			if seed%4 == 0 {
 				s.Criterion = sigmoidnet.MAE{}

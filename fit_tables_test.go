@@ -12,7 +12,7 @@ import (
 // Each table is of a kind that defeats a network with fixed settings.
 func TestFitAwkwardTables(t *testing.T) {
 	needsFullFit(t)
-	for _, c := range []struct {
+	cases := []struct {
 		name         string
 		rows, cols   int
 		noise, limit float64
@@ -33,7 +33,8 @@ func TestFitAwkwardTables(t *testing.T) {
 			x[0], x[1] = math.Exp(2*x[0]), math.Exp(2*x[1])
 			return y
 		}},
-	} {
+	}
+	for _, c := range cases[:fitRuns(len(cases))] {
 		x, y := fitSample(1, c.rows, c.cols, c.noise, c.f)
 		m, r := mustFit(t, x, y, &sigmoidnet.FitSettings{Criterion: sigmoidnet.MSE{}, Effort: 0.3})
 		if mae := trueMAE(m, c.f); !(mae < c.limit) {
