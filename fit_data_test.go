@@ -64,6 +64,30 @@ func TestFitReachesBeyondQuietBaseline(t *testing.T) {
 	}
 }
 
+func TestFitTellsFillValuesFromSteps(t *testing.T) {
+	needsFullFit(t)
+	// Beyond x = 1.6 lie 5% of the rows.
+	for name, c := range map[string]struct {
+		curve      func(x float64) float64
+		beyond, at float64
+	}{
+		"a curve with a stretch of 1e10": {math.Sin, 1e10, -1},
+		"a curve with a stretch of 9999": {math.Sin, 9999, -1},
+		"a baseline with a step":         {func(float64) float64 { return 0 }, 100, 2},
+	} {
+		f := func(x []float64) float64 {
+			if x[0] > 1.6 {
+				return c.beyond
+			}
+			return c.curve(x[0])
+		}
+		x, y := fitSample(2, 400, 1, 0.01, f)
+		m, _ := mustFit(t, x, y, &sigmoidnet.FitSettings{Effort: 0.3})
+		at := []float64{c.at}
+		wantClose(t, name, []float64{m.Predict(at)}, []float64{f(at)}, 0.02)
+	}
+}
+
 func TestFitDiscountsLightRows(t *testing.T) {
 	needsFullFit(t)
 	x, y := fitSample(3, 600, 2, 0.1, saddle)

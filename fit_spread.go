@@ -62,12 +62,30 @@ func (d *fitData) tailSpread(ctx context.Context, y []float64, center, spread, e
 	if n < 4*fewest {
 		return 0
 	}
+	size := func(i int) float64 { return math.Abs(y[d.rows[i]] - center) }
 	sizes := make([]float64, n)
 	for k, i := range sample {
-		sizes[k] = math.Abs(y[d.rows[i]] - center)
+		sizes[k] = size(i)
 	}
 	rnd := rand.New(sourceOrFixed(nil))
 	rnd.Shuffle(n, func(i, j int) { sample[i], sample[j] = sample[j], sample[i] })
+
+	// predictable returns the spread of the given rows' targets, cut off at edge,
+	// or 0 if the inputs do not predict them.
+	predictable := func(sample []int, edge float64) float64 {
+		n := len(sample)
+		cut := &fitData{x: kernel.NewMatrix(n, d.x.Cols, nil), y: make([]float64, n), weights: meanOne(pickRows(d.weights, sample))}
+		for k, i := range sample {
+			copy(cut.x.Row(k), d.x.Row(i))
+			cut.y[k] = min(max(standardize(y[d.rows[i]], center, edge), -1), 1)
+		}
+		rms := rootMeanSquare(n, rowShares(n, cut.weights), func(k int) float64 { return cut.y[k] })
+		floats.Scale(1/orDefault(rms, 1), cut.y)
+		if rms == 0 || !search.Predictable(ctx, cut.problem(MSE{}, &FitSettings{Effort: min(effort, 1)}, rnd)) {
+			return 0
+		}
+		return rms * edge
+	}
 
 	// The second, wider tail finds a peak beneath some outliers.
 	for _, count := range slices.Compact([]int{max(n/100, fewest), max(n/10, fewest)}) {
@@ -75,15 +93,15 @@ func (d *fitData) tailSpread(ctx context.Context, y []float64, center, spread, e
 		if !(edge > far*spread && finite(edge)) {
 			continue
 		}
-		tail := &fitData{x: kernel.NewMatrix(n, d.x.Cols, nil), y: make([]float64, n), weights: meanOne(pickRows(d.weights, sample))}
-		for k, i := range sample {
-			copy(tail.x.Row(k), d.x.Row(i))
-			tail.y[k] = min(max(standardize(y[d.rows[i]], center, edge), -1), 1)
+		// A stretch of a fill value is predictable too, but no targets lead up
+		// to it. It must not drown what there is to learn from the others.
+		others := slices.DeleteFunc(slices.Clone(sample), func(i int) bool { return size(i) > edge/2 })
+		apart := !slices.ContainsFunc(others, func(i int) bool { return size(i) > edge/far })
+		if apart && len(others) >= 2*fewest && predictable(others, 3*spread) > 0 {
+			continue
 		}
-		size := rootMeanSquare(n, rowShares(n, tail.weights), func(k int) float64 { return tail.y[k] })
-		floats.Scale(1/size, tail.y)
-		if search.Predictable(ctx, tail.problem(MSE{}, &FitSettings{Effort: min(effort, 1)}, rnd)) {
-			return size * edge
+		if tail := predictable(sample, edge); tail > 0 {
+			return tail
 		}
 	}
 	return 0
