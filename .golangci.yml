@@ -9,7 +9,7 @@ linters:
         - github.com/mmcloughlin/avo/operand
   exclusions:
     rules: # The programs take their terminal as an io.Writer, so that tests can read it.
-      - { path: ^examples/, linters: [errcheck], text: fmt\.Fprint }
+      - { path: examples/, linters: [errcheck], text: fmt\.Fprint }
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
