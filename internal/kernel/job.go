@@ -1,6 +1,9 @@
 package kernel
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 // job is an Evaluator's work in hand in one precision, with the buffers that
 // it keeps for the next.
@@ -17,6 +20,7 @@ type job[T Float] struct {
 	losses  [maxParts]float64
 	partial [maxParts][]T // The gradients of the parts after the first.
 	workers [maxParts]*worker[T]
+	referee referee
 }
 
 func (j *job[T]) mean(e *Evaluator, grad, theta []T, rows []int, count, meanWeight float64) float64 {
@@ -70,7 +74,11 @@ func (j *job[T]) do(n int) (loss float64) {
 func (j *job[T]) threads() int {
 	// A user's own types are not promised to be safe for concurrent use.
 	foreign := j.Criterion.Custom != nil || j.X.opaque != nil
-	if j.Serial || foreign || !j.team.linger && j.plan.work < minSpawnWork {
+	if j.Serial || foreign {
+		return 1
+	}
+	// A job that is not worth waking a thread for may be worth one that lingers.
+	if j.plan.work < minSpawnWork && !(j.team.linger && j.referee.share(time.Now)) {
 		return 1
 	}
 	return min(j.plan.parts, runtime.GOMAXPROCS(0))
