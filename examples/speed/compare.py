@@ -26,6 +26,8 @@ TUNING = {
     "XLA_FLAGS": "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=524288",
     "JAX_ENABLE_X64": "1", "JAX_PLATFORMS": "cpu",
 }
+if os.path.exists(sleef := f"{sys.prefix}/lib/libsleef.so"):
+    TUNING["LD_PRELOAD"] = sleef  # Or conda-forge's torch.compile emits no vector code.
 if not TUNING.items() <= os.environ.items():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
     free = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS")}
@@ -86,6 +88,21 @@ def training(rule: str, theta: list[Any], x: Any, y: Any, batch: int) -> Passes:
             stepper.step()
 
     yield torch_epoch
+
+    plain, count = [torch.tensor(v) for v in theta], torch.zeros((), dtype=tx.dtype)
+    means, squares = [0 * v for v in plain], [0 * v for v in plain]
+    torch.compiler.reset()
+
+    @torch.compile(fullgraph=True, dynamic=False, options={"cpp_wrapper": True, "cpp.threads": args.threads})
+    def torch_update(rows: Any) -> None:
+        grads = torch.func.grad(lambda t: (ty[rows] - in_torch(t, tx[rows])).abs().mean())(plain)
+        count.add_(1)
+        for p, g, m, v in zip(plain, grads, means, squares):
+            if rule == "adam":
+                g = 0.1 * m.lerp_(g, 0.1) / (1 - 0.9**count) / ((v.lerp_(g * g, 0.001) / (1 - 0.999**count)).sqrt() + 1e-8)
+            p.sub_(0.01 * g)
+
+    yield lambda: [torch_update(rows) for rows in torch.randperm(len(y)).view(-1, batch)]
 
 
 def predicting(theta: list[Any], x: Any, single: bool) -> Passes:
