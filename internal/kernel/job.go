@@ -78,10 +78,10 @@ func (j *job[T]) threads() int {
 		return 1
 	}
 	// A job that is not worth waking a thread for may be worth one that lingers.
-	if j.plan.work < minSpawnWork && !(j.team.linger && j.referee.share(time.Now)) {
-		return 1
+	if j.plan.work >= minSpawnWork || j.team.linger && j.referee.share(time.Now) {
+		return min(j.plan.parts, runtime.GOMAXPROCS(0))
 	}
-	return min(j.plan.parts, runtime.GOMAXPROCS(0))
+	return 1
 }
 
 func (j *job[T]) part(thread, k int) { j.partIn(thread, k, k) }
