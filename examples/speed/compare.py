@@ -45,6 +45,7 @@ jax.config.update("jax_cpu_enable_async_dispatch", False)
 WIDE = {"xla_cpu_prefer_vector_width": 512}
 XLA_OPTIONS = [WIDE, WIDE | {"xla_cpu_experimental_ynn_fusion_type": ""}]
 Passes = Iterator[Callable[[], Any]]  # Ways to pass once over the data.
+SECONDS = 0.3  # Each side has this long to show its fastest pass.
 rng = np.random.default_rng(1)
 
 
@@ -145,14 +146,14 @@ def peers(task: str, shape: str) -> float:
     best = float("inf")
     for run in passes:
         run()  # Compiles.
-        repeats = max(3, int(0.1 / timeit.timeit(run, number=1)))
+        repeats = max(5, int(SECONDS / timeit.timeit(run, number=1)))
         best = min(best, *timeit.repeat(run, number=1, repeat=repeats))
     return best / len(x) * 1e9
 
 
 def ours(task: str, shape: str) -> float:
     pattern = "/".join(f"^{part}$" for part in f"Benchmark{task}".split("/"))
-    command = ["go", "test", "-run", "^$", "-bench", pattern, "-benchtime", "0.3s", "-cpu", str(args.threads)]
+    command = ["go", "test", "-run", "^$", "-bench", pattern, "-benchtime", f"{SECONDS}s", "-cpu", str(args.threads)]
     report = subprocess.run(command, env=os.environ | {"SHAPES": shape}, check=True, stdout=subprocess.PIPE, text=True)
     return float(re.findall(r"([\d.]+) ns/row", report.stdout)[0])
 
