@@ -24,9 +24,10 @@ const maxHorizon = 1_000_000
 type Forecaster struct {
 	// These labels are the caller's to set, and are saved with the model, so that
 	// a program can find the same columns in a later file.
-	Target string // The name of the series, as in Series.Name.
-	Step   Step   // The distance between its dates.
-	Inputs Inputs // The columns of x, as from Series.Inputs.
+	Target      string   // The name of the series, as in Series.Name.
+	DateColumns []string // What dates it, as for Table.Series. That may be FileOrder.
+	Step        Step     // The distance between its dates.
+	Inputs      Inputs   // The columns of x, as from Series.Inputs.
 
 	rule   *autoreg.Rule
 	errors ErrorQuantiles // Of one step, on the rule's scale.

@@ -18,9 +18,10 @@ var (
 )
 
 type forecasterFile struct {
-	Target string   `json:"target,omitempty"`
-	Step   stepFile `json:"step,omitempty"`
-	Inputs Inputs   `json:"inputs,omitempty"`
+	Target      string   `json:"target,omitempty"`
+	DateColumns []string `json:"dates,omitempty"`
+	Step        stepFile `json:"step,omitempty"`
+	Inputs      Inputs   `json:"inputs,omitempty"`
 
 	Log    bool    `json:"log"`
 	Unit   float64 `json:"unit"`
@@ -59,7 +60,7 @@ func (f Forecaster) MarshalJSON() ([]byte, error) {
 	}
 	r := f.rule
 	file := &forecasterFile{
-		Target: f.Target, Step: stepFile(f.Step), Inputs: f.Inputs,
+		Target: f.Target, DateColumns: f.DateColumns, Step: stepFile(f.Step), Inputs: f.Inputs,
 		Log: r.Scale.Log, Unit: r.Scale.Unit, Signed: r.Signed, Top: r.Top, Season: r.Season,
 		Near: r.Near, Reach: r.Reach, Far: r.Far, Rows: r.Rows, Spreads: r.Spreads, Errors: f.errors,
 	}
@@ -80,7 +81,10 @@ func (f *Forecaster) UnmarshalJSON(data []byte) error {
 		if n := file.Network; n != nil {
 			r.Net = &autoreg.Net{Model: n.Model, Lags: n.Lags, Relative: n.Relative, Limit: n.Limit}
 		}
-		loaded := &Forecaster{Target: file.Target, Step: Step(file.Step), Inputs: file.Inputs, rule: r, errors: file.Errors}
+		loaded := &Forecaster{
+			Target: file.Target, DateColumns: file.DateColumns, Step: Step(file.Step), Inputs: file.Inputs,
+			rule: r, errors: file.Errors,
+		}
 		return loaded, loaded.checkAll()
 	})
 }

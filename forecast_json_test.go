@@ -36,7 +36,8 @@ func TestVersion1ForecastersStillPredict(t *testing.T) {
 		wantClose(t, name, slices.Concat(got.Values, got.Low, got.High), slices.Concat(want.Values, want.Low, want.High), 1e-9)
 	}
 	f := loadVersion1(t, "forecaster", new(sigmoidnet.Forecaster))
-	if f.Target != "views" || f.Step != (sigmoidnet.Step{Duration: 24 * time.Hour, Weekdays: true}) || !slices.Equal(f.Lags(), []int{1, 2, 3, 5}) {
+	if f.Target != "views" || !slices.Equal(f.DateColumns, []string{"day"}) ||
+		f.Step != (sigmoidnet.Step{Duration: 24 * time.Hour, Weekdays: true}) || !slices.Equal(f.Lags(), []int{1, 2, 3, 5}) {
 		t.Errorf("loaded %+v with the lags %v", f, f.Lags())
 	}
 }

@@ -20,6 +20,7 @@ import (
 type data struct {
 	*sigmoidnet.Series
 	file    string
+	dates   []string // The columns that date the rows, or FileOrder if that was asked for.
 	inputs  sigmoidnet.Inputs
 	x       *mat.Dense // nil with no inputs
 	horizon int
@@ -43,9 +44,9 @@ func (p *program) readData(file string, saved *sigmoidnet.Forecaster) (*data, er
 }
 
 func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet.Forecaster) (err error) {
-	target, dates := *p.target, cli.Names(table, *p.date)
+	target := *p.target
 	if saved != nil {
-		target, d.inputs = cmp.Or(target, saved.Target), saved.Inputs
+		target, d.dates, d.inputs = cmp.Or(target, saved.Target), saved.DateColumns, saved.Inputs
 	}
 	if target == "" {
 		if target, err = p.guessTarget(table); err != nil {
@@ -53,9 +54,11 @@ func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet
 		}
 	}
 	if strings.EqualFold(*p.date, "none") {
-		dates = []string{sigmoidnet.FileOrder}
+		d.dates = []string{sigmoidnet.FileOrder}
+	} else if p.Given("date") {
+		d.dates = cli.Names(table, *p.date)
 	}
-	if d.Series, err = table.Series(target, dates...); err != nil {
+	if d.Series, err = table.Series(target, d.dates...); err != nil {
 		if _, bad := table.Column(target); bad == nil {
 			err = fmt.Errorf("%w\n-date names the columns of dates, and -date none takes the rows in the file's order", err)
 		}
@@ -67,6 +70,7 @@ func (p *program) readSeries(d *data, table *sigmoidnet.Table, saved *sigmoidnet
 	if n := len(d.Values); d.DateColumns == nil {
 		p.Notef("Forecasting %q. With no dates, the rows are taken as oldest first.", d.Name)
 	} else {
+		d.dates = d.DateColumns
 		span := d.labels(0, n)
 		p.Notef("Forecasting %q, which has a value every %v from %s to %s.", d.Name, d.Step, span[0], span[n-1])
 	}

@@ -145,7 +145,7 @@ func (p *program) fit(ctx context.Context, file string) error {
 	if fmt.Fprintf(p.Stdout, "\n%v\n\n", report); *p.test > 0 {
 		return nil
 	}
-	f.Target, f.Step, f.Inputs = d.Name, d.Step, d.inputs
+	f.Target, f.DateColumns, f.Step, f.Inputs = d.Name, d.dates, d.Step, d.inputs
 	if err := p.Save(*p.save, f); err != nil {
 		return err
 	}

@@ -81,6 +81,22 @@ func TestFitSaveAndGoOn(t *testing.T) {
 	}
 }
 
+func TestASavedModelKeepsItsDates(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text := "shipped,ordered,units\n"
+	for day := 20; day > 0; day-- {
+		text += fmt.Sprintf("2024-07-%02d,2024-05-%02[1]d,%d\n", day, 100+5*day)
+	}
+	if err := os.WriteFile("a.csv", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for date, next := range map[string]string{"ordered": "2024-05-21 205", "none": "step 21 100"} {
+		wantOutput(t, "a.csv -plot= -save model.json -date "+date, next)
+		wantOutput(t, "a.csv -plot= -load model.json", next)
+		wantOutput(t, "a.csv -plot= -load model.json -date shipped", "2024-07-21")
+	}
+}
+
 func TestTheTargetIsAColumnOfMeasurements(t *testing.T) {
 	t.Chdir(t.TempDir())
 	text := "id,price,total,rate\n"
