@@ -63,6 +63,9 @@ func PlotResiduals(m *Model, x mat.Matrix, y []float64) (*plot.Plot, error) {
 // lines follow up to 40 single rows; where they are not parallel, the input
 // interacts with others. The red line is the mean over the rows, or over a fixed
 // random sample of 1,000: the partial dependence (Friedman, 2001).
+//
+// An input with only two values, such as a category's indicator, is drawn at
+// those alone. The axis has the input's name in the formula: input 0 is x₁.
 func PlotEffect(m *Model, x mat.Matrix, input int) (*plot.Plot, error) {
 	const meanRows, lineRows, steps = 1000, 40, 128
 	var rows, inputs int // stay 0 for a nil x, which checkPlotData reports
@@ -76,7 +79,11 @@ func PlotEffect(m *Model, x mat.Matrix, input int) (*plot.Plot, error) {
 		return nil, fmt.Errorf("sigmoidnet: no input %d: they run from 0 to %d", input, inputs-1)
 	}
 	column := mat.Col(nil, input, x)
-	grid := plotGrid(floats.Min(column), floats.Max(column), steps, nil)
+	lo, hi := floats.Min(column), floats.Max(column)
+	grid := plotGrid(lo, hi, steps, nil)
+	if lo < hi && !slices.ContainsFunc(column, func(v float64) bool { return lo < v && v < hi }) {
+		grid = []float64{lo, hi} // No data holds the model down in between.
+	}
 	sample := rand.New(rand.NewPCG(1, 1)).Perm(rows)[:min(rows, meanRows)]
 
 	p := figure.New("x"+figure.Subscript(input+1), "prediction")

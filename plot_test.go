@@ -141,6 +141,11 @@ func TestPlotFitResidualsAndEffect(t *testing.T) {
 		return (soft.Predict([]float64{3, v}) + soft.Predict([]float64{0, v}) + soft.Predict([]float64{1, v})) / 3
 	})
 
+	indicator := mat.NewDense(2, 2, []float64{3, 0, 3, 1})
+	checkInk(t, must(sigmoidnet.PlotEffect(soft, indicator, 1)), figure.Red, 0, 1, func(v float64) float64 {
+		return (1-v)*soft.Predict([]float64{3, 0}) + v*soft.Predict([]float64{3, 1})
+	})
+
 	p := must(sigmoidnet.PlotFit(line, x1, y))
 	y[0], line.Theta()[0] = 0, 0 // a figure holds its own copy
 	checkInk(t, p, figure.Red, 0, 3, func(x float64) float64 { return 1 + 2*x })
