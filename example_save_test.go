@@ -84,7 +84,7 @@ func ExampleTableModel() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	m := sigmoidnet.TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, Errors: report.ErrorQuantiles}
+	m := sigmoidnet.TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, ErrorQuantiles: report.ErrorQuantiles}
 
 	offered, err := sigmoidnet.ReadCSV(strings.NewReader("City;Area\nparis;60\nLyon;50\nRome;70\n"), nil)
 	if err != nil {
@@ -125,7 +125,7 @@ func Example_server() {
 			return
 		}
 		for _, price := range prices {
-			lo, hi := m.Errors.Interval(price, 0.8)
+			lo, hi := m.Interval(price, 0.8)
 			_, _ = fmt.Fprintf(w, "%.0f (%.0f to %.0f)\n", price, lo, hi)
 		}
 	})

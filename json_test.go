@@ -90,7 +90,7 @@ func TestVersion1FilesStillPredict(t *testing.T) {
 	}
 	wantClose(t, "table", y, w.Y, 1e-13)
 	for i := range y {
-		lo, hi := m.Errors.Interval(y[i], w.Level)
+		lo, hi := m.Interval(y[i], w.Level)
 		wantClose(t, "interval", []float64{lo, hi}, []float64{w.Lo[i], w.Hi[i]}, 1e-13)
 	}
 }
@@ -260,7 +260,7 @@ func TestJSONRefusesToWriteWhatItCannotRead(t *testing.T) {
 		sigmoidnet.Model{}, sigmoidnet.PiecewiseLinear{}, sigmoidnet.TableModel{},
 		sigmoidnet.NewModel(1, 1, sigmoidnet.ReLU, []float64{0, math.Inf(1), 0, 0}),
 		sigmoidnet.TableModel{Model: good},
-		sigmoidnet.TableModel{Model: good, Inputs: in, Errors: []float64{math.NaN()}},
+		sigmoidnet.TableModel{Model: good, Inputs: in, ErrorQuantiles: []float64{math.NaN()}},
 		sigmoidnet.TableModel{Model: good, Inputs: in, Target: "\xff"},
 	} {
 		if data, err := v.MarshalJSON(); err == nil || !strings.HasPrefix(err.Error(), "sigmoidnet: ") {
@@ -308,7 +308,7 @@ func FuzzTableModelJSON(f *testing.F) {
 	table := tableOfText(f, "area,city\n50,Paris\n70,Rome\n")
 	fuzzStored(f, "table", func(m *sigmoidnet.TableModel) {
 		_, _, _ = m.Predict(table)
-		m.Errors.Interval(0, 0.9)
+		m.Interval(0, 0.9)
 	})
 }
 

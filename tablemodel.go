@@ -12,12 +12,12 @@ import (
 // TableModel is a [Model] with all else that it takes to predict for the rows
 // of a CSV file. Given a [Dataset], and the model and report from [Fit]:
 //
-//	TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, Errors: report.ErrorQuantiles}
+//	TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, ErrorQuantiles: report.ErrorQuantiles}
 type TableModel struct {
-	Target string         `json:"target"`           // The name of the column that is predicted.
-	Inputs Inputs         `json:"inputs"`           // The columns that are read, and their categories.
-	Errors ErrorQuantiles `json:"errors,omitempty"` // Gives prediction intervals. It may be empty.
-	Model  *Model         `json:"model"`
+	Target         string                    `json:"target"` // The name of the column that is predicted.
+	Inputs         Inputs                    `json:"inputs"` // The columns that are read, and their categories.
+	ErrorQuantiles `json:"errors,omitempty"` // Gives prediction intervals. It may be empty.
+	Model          *Model                    `json:"model"`
 }
 
 var (
@@ -27,7 +27,7 @@ var (
 
 // Predict returns a prediction for every row of t, whose columns are found by
 // name. A row with a missing cell or an unknown category gets NaN, and an entry
-// in unusable that says why. For a range about a prediction use m.Errors.Interval.
+// in unusable that says why. For a range about a prediction use m.Interval.
 func (m *TableModel) Predict(t *Table) (y []float64, unusable []*CSVError, err error) {
 	if err := m.check(); err != nil {
 		return nil, nil, err
@@ -69,7 +69,7 @@ func (m *TableModel) check() error {
 	if err := m.Inputs.check(m.Model.inputs); err != nil {
 		return err
 	}
-	return m.Errors.check()
+	return m.ErrorQuantiles.check()
 }
 
 // check checks that the inputs can be told apart, and make width columns of x.

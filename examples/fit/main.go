@@ -102,7 +102,7 @@ func (p *program) fit(ctx context.Context, file string) error {
 	}
 	fmt.Fprintf(w, "\n%v\n\n", report)
 
-	m := &sigmoidnet.TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, Errors: report.ErrorQuantiles}
+	m := &sigmoidnet.TableModel{Model: model, Target: data.Target, Inputs: data.Inputs, ErrorQuantiles: report.ErrorQuantiles}
 	if err := p.keep(m); err != nil {
 		return err
 	}

@@ -69,6 +69,18 @@ func TestFitSaveAndPredict(t *testing.T) {
 	}
 }
 
+func TestARangeClaimsNoMoreThanItsErrorsShow(t *testing.T) {
+	setUp(t)
+	if _, _, err := fit(t.Context(), "sold.csv -effort 0.01 -plot= -save model.json"); err != nil {
+		t.Fatal(err)
+	}
+	for level, want := range map[string]string{"90": "low 90%", "99": "low 93.5%"} { // Of 30 errors, 29/31.
+		if out, _, err := fit(t.Context(), "-load model.json new.csv -level "+level); err != nil || !strings.Contains(out, want) {
+			t.Errorf("no %q, or %v, in:\n%s", want, err, out)
+		}
+	}
+}
+
 func TestAnInterruptedFitKeepsTheEarlierModel(t *testing.T) {
 	setUp(t)
 	if err := os.WriteFile("model.json", []byte("earlier"), 0o600); err != nil {
