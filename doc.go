@@ -7,16 +7,16 @@
 // a smooth ramp, and so enough sigmoids follow any curve. This is the network
 // with one hidden layer, as Hung-yi Lee's 2021 machine learning lecture builds it.
 //
-// Every way of fitting ends in a [Model], which is exactly that formula in the
-// units of your data, with all its parameters in one slice θ.
+// A [Model] is exactly that formula in the units of your data, with all its
+// parameters in one slice θ.
 //
 // # Fitting in one call
 //
 // [Fit] takes raw data, tunes itself on held-out rows and reports how good the
 // result is. [FitForecaster] does the same for a series. [FitPiecewise] finds
 // straight segments and their breakpoints, and [FitLinear] the best line. All
-// minimise the mean absolute error unless given another [Criterion]. [ReadCSV]
-// turns a file into their arguments.
+// minimise the mean absolute error, and all but the forecaster take another
+// [Criterion]. [ReadCSV] turns a file into their arguments.
 //
 // # Step by step
 //
