@@ -24,13 +24,12 @@ func (p *program) predict(m *sigmoidnet.TableModel, table *sigmoidnet.Table, fil
 	if err != nil {
 		return cli.InFile(file, err)
 	}
-	level := p.Level / 100
+	reached := p.Level
 	if n := float64(len(m.ErrorQuantiles)); n > 0 && p.Level*(n+1) > 100*(n-1) {
-		most := math.Floor(1000*(n-1)/(n+1)) / 10
-		p.Notef("The model's held-out errors are too few for a %g%% range, so this is the widest that they give: %g%%.", p.Level, most)
-		p.Level = most
+		reached = math.Floor(1000*(n-1)/(n+1)) / 10
+		p.Notef("The model's held-out errors are too few for a %g%% range, so this is the widest that they give: %g%%.", p.Level, reached)
 	}
-	low, high := p.RangeNames()
+	low, high := cli.RangeNames(reached)
 	header = append(header, "predicted "+m.Target, low, high)
 	err = p.WriteCSV(*p.out, func(yield func([]string) bool) {
 		row := header
@@ -39,7 +38,7 @@ func (p *program) predict(m *sigmoidnet.TableModel, table *sigmoidnet.Table, fil
 			for _, cell := range columns {
 				row = append(row, cell(i))
 			}
-			lo, hi := m.Interval(predicted[i], level)
+			lo, hi := m.Interval(predicted[i], p.Level/100)
 			row = append(row, cli.Number(predicted[i]), cli.Number(lo), cli.Number(hi))
 		}
 	})

@@ -36,7 +36,7 @@ func (p *program) forecast(f *sigmoidnet.Forecaster, d *data) error {
 
 // rows returns a header, and then each date with its forecast and range.
 func (p *program) rows(d *data, t sigmoidnet.Trace, number func(float64) string) [][]string {
-	low, high := p.RangeNames()
+	low, high := cli.RangeNames(p.Level)
 	rows := [][]string{{"date", "forecast", low, high}}
 	if d.DateColumns == nil {
 		rows[0][0] = "step"

@@ -139,8 +139,8 @@ func (p *Program) Save(path string, model json.Marshaler) error {
 }
 
 // RangeNames returns the headings for the ends of a range.
-func (p *Program) RangeNames() (low, high string) {
-	return fmt.Sprintf("low %g%%", p.Level), fmt.Sprintf("high %g%%", p.Level)
+func RangeNames(percent float64) (low, high string) {
+	return fmt.Sprintf("low %g%%", percent), fmt.Sprintf("high %g%%", percent)
 }
 
 // WriteFile writes a file whole or not at all.
