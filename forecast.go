@@ -25,7 +25,7 @@ type Forecaster struct {
 	// These labels are the caller's to set, and are saved with the model, so that
 	// a program can find the same columns in a later file.
 	Target      string   // The name of the series, as in Series.Name.
-	DateColumns []string // What dates it, as for Table.Series. That may be FileOrder.
+	DateColumns []string // The columns of its dates, or FileOrder, as Table.Series takes them.
 	Step        Step     // The distance between its dates.
 	Inputs      Inputs   // The columns of x, as from Series.Inputs.
 
